@@ -1,0 +1,113 @@
+cmake_minimum_required(VERSION 3.21...3.25)
+project(foldwise VERSION 0.1.0 DESCRIPTION "Cross-validation for the price of one fit" LANGUAGES CXX)
+
+option(FOLDWISE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDWISE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDWISE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(FOLDWISE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+# The library
+
+add_library(foldwise INTERFACE)
+add_library(foldwise::foldwise ALIAS foldwise)
+target_compile_features(foldwise INTERFACE cxx_std_20)
+target_include_directories(foldwise INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+
+find_package(Threads REQUIRED)
+target_link_libraries(foldwise INTERFACE Threads::Threads)
+
+# Eigen is the parent project's, else the system's, else a download. No single version request is accepted by both
+# Eigen 3.4.0 and 5.x, so the version is compared afterwards.
+set(oldest_eigen 3.4)
+if(NOT TARGET Eigen3::Eigen)
+  find_package(Eigen3 QUIET NO_MODULE)
+elseif(Eigen3_VERSION AND Eigen3_VERSION VERSION_LESS oldest_eigen)
+  message(FATAL_ERROR "foldwise needs Eigen ${oldest_eigen} or later, but this project uses ${Eigen3_VERSION}")
+endif()
+
+if(TARGET Eigen3::Eigen AND NOT (Eigen3_VERSION AND Eigen3_VERSION VERSION_LESS oldest_eigen))
+  target_link_libraries(foldwise INTERFACE $<BUILD_INTERFACE:Eigen3::Eigen>)
+else()
+  message(STATUS "foldwise: found no Eigen ${oldest_eigen} or later; downloading it")
+  include(FetchContent)
+  # A SOURCE_SUBDIR that does not exist skips Eigen's own CMake, which would add its tests and an uninstall target.
+  FetchContent_Declare(foldwise_eigen
+    URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz
+    URL_HASH SHA256=8586084f71f9bde545ee7fa6d00288b264a2b7ac3607b974e54d13e7162c1c72
+    SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(foldwise_eigen)
+  target_include_directories(foldwise SYSTEM INTERFACE "$<BUILD_INTERFACE:${foldwise_eigen_SOURCE_DIR}>")
+endif()
+
+# The installed package
+
+if(FOLDWISE_INSTALL)
+  include(CMakePackageConfigHelpers)
+  include(GNUInstallDirs)
+  set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/foldwise")
+
+  install(DIRECTORY include/foldwise TYPE INCLUDE)
+  install(FILES LICENSE TYPE DOC)
+  install(TARGETS foldwise EXPORT foldwise INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT foldwise NAMESPACE foldwise:: FILE foldwise-targets.cmake DESTINATION "${package_dir}")
+  if(foldwise_eigen_SOURCE_DIR)
+    # A downloaded Eigen goes inside the package, where it cannot hide one that is installed later.
+    install(DIRECTORY "${foldwise_eigen_SOURCE_DIR}/Eigen" DESTINATION "${package_dir}/eigen")
+    file(GLOB eigen_licences "${foldwise_eigen_SOURCE_DIR}/COPYING.*")
+    install(FILES ${eigen_licences} DESTINATION "${package_dir}/eigen")
+  endif()
+
+  file(CONFIGURE OUTPUT foldwise-config.cmake @ONLY CONTENT [[
+if(TARGET foldwise::foldwise)
+  return()
+endif()
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+if(NOT TARGET Eigen3::Eigen)
+  find_package(Eigen3 QUIET NO_MODULE)
+endif()
+
+if(TARGET Eigen3::Eigen AND NOT (Eigen3_VERSION AND Eigen3_VERSION VERSION_LESS @oldest_eigen@))
+  include("${CMAKE_CURRENT_LIST_DIR}/foldwise-targets.cmake")
+  target_link_libraries(foldwise::foldwise INTERFACE Eigen3::Eigen)
+elseif(EXISTS "${CMAKE_CURRENT_LIST_DIR}/eigen")
+  include("${CMAKE_CURRENT_LIST_DIR}/foldwise-targets.cmake")
+  target_include_directories(foldwise::foldwise INTERFACE "${CMAKE_CURRENT_LIST_DIR}/eigen")
+else()
+  set(foldwise_FOUND FALSE)
+  set(foldwise_NOT_FOUND_MESSAGE "foldwise needs Eigen @oldest_eigen@ or later; install it or set Eigen3_DIR")
+endif()
+]])
+  write_basic_package_version_file(foldwise-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  install(FILES "${PROJECT_BINARY_DIR}/foldwise-config.cmake" "${PROJECT_BINARY_DIR}/foldwise-config-version.cmake"
+    DESTINATION "${package_dir}")
+endif()
+
+# The project's own programs
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+
+set(foldwise_warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+
+# Links a target to foldwise and holds it to standard C++ without warnings.
+function(foldwise_strict_target target)
+  target_link_libraries(${target} PRIVATE foldwise::foldwise)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE ${foldwise_warnings})
+  endif()
+endfunction()
+
+if(FOLDWISE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(FOLDWISE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(FOLDWISE_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
