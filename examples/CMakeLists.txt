@@ -1,0 +1,5 @@
+foreach(example polynomial_degree regularization custom_estimator)
+  add_executable(${example} ${example}.cpp)
+  foldwise_strict_target(${example})
+  target_compile_definitions(${example} PRIVATE FOLDWISE_EXAMPLE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+endforeach()
