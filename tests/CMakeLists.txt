@@ -1,0 +1,106 @@
+set(FOLDWISE_REFERENCE_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "The data of the [reference] tests")
+set(FOLDWISE_TEST_TAG "" CACHE STRING "Build and run only the tests with this tag, such as [threads]")
+option(FOLDWISE_SINGLE_TEST_UNIT "Compile the tests as one unit: less work in all, but on one core" OFF)
+option(FOLDWISE_TEST_PACKAGING "Add the slow tests that run the compiler: headers, rejected code and consumers" OFF)
+
+# Catch2
+
+find_package(Catch2 QUIET NO_MODULE)
+if(NOT Catch2_FOUND)
+  include(FetchContent)
+  FetchContent_Declare(Catch2
+    URL https://github.com/catchorg/Catch2/archive/refs/tags/v3.5.4.tar.gz
+    URL_HASH SHA256=b7754b711242c167d8f60b890695347f90a1ebc95949a045385114165d606dbb)
+  set(CMAKE_CXX_STANDARD 20) # Catch2 prints std::string_view only if it is itself compiled as C++17 or later.
+  FetchContent_MakeAvailable(Catch2)
+  get_target_property(catch2_includes Catch2 INTERFACE_INCLUDE_DIRECTORIES)
+  set_target_properties(Catch2 PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${catch2_includes}")
+  set(Catch2_VERSION_MAJOR 3)
+endif()
+
+# For code whose speed does not matter, which compiles several times faster this way.
+set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+
+if(Catch2_VERSION_MAJOR EQUAL 2)
+  add_library(foldwise_test_runner STATIC support/catch2_main.cpp)
+  target_compile_features(foldwise_test_runner PRIVATE cxx_std_20)
+  target_compile_options(foldwise_test_runner PRIVATE ${unoptimised})
+  target_link_libraries(foldwise_test_runner PUBLIC Catch2::Catch2)
+  set(runner foldwise_test_runner)
+else()
+  set(runner Catch2::Catch2WithMain)
+endif()
+
+# The test program
+
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+
+add_executable(foldwise_tests)
+foldwise_strict_target(foldwise_tests)
+set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_include_directories(foldwise_tests PRIVATE .)
+target_link_libraries(foldwise_tests PRIVATE ${runner})
+target_compile_definitions(foldwise_tests PRIVATE
+  FOLDWISE_CATCH2_VERSION=${Catch2_VERSION_MAJOR}
+  FOLDWISE_REFERENCE_DATA="${FOLDWISE_REFERENCE_DATA}"
+  FOLDWISE_TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+  FOLDWISE_EXAMPLE_DATA="${PROJECT_SOURCE_DIR}/examples/data")
+
+# Every unit compiles the library's templates again, so folders that use the same ones share a unit.
+function(add_to_unity_unit file)
+  if(FOLDWISE_SINGLE_TEST_UNIT)
+    set(unit all)
+  elseif(file MATCHES "^(core|numerics|solvers)/")
+    set(unit foundations)
+  elseif(file MATCHES "^(selection|acceptance)/")
+    set(unit ${CMAKE_MATCH_1})
+  else()
+    set(unit models)
+  endif()
+  target_sources(foldwise_tests PRIVATE ${file})
+  set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${unit})
+endfunction()
+
+# A filter that matches nothing is a failure, unless it leaves out the [reference] tests: a file may have no others.
+if(IS_DIRECTORY "${FOLDWISE_REFERENCE_DATA}")
+  set(filter "${FOLDWISE_TEST_TAG}")
+  set(when_nothing_matches FAIL_REGULAR_EXPRESSION)
+else()
+  set(filter "${FOLDWISE_TEST_TAG}~[reference]")
+  set(when_nothing_matches SKIP_REGULAR_EXPRESSION)
+  add_test(NAME reference_tests COMMAND ${CMAKE_COMMAND} -E echo "No reference data in ${FOLDWISE_REFERENCE_DATA}")
+  set_tests_properties(reference_tests PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "No reference data")
+endif()
+
+# One CTest test per file.
+foreach(file IN LISTS test_files)
+  file(READ ${file} source)
+  string(FIND "${source}" "${FOLDWISE_TEST_TAG}" tag_position)
+  if(tag_position GREATER_EQUAL 0)
+    add_to_unity_unit(${file})
+    cmake_path(GET file STEM stem)
+    string(REPLACE "_test.cpp" "" name ${file})
+    add_test(NAME ${name} COMMAND foldwise_tests --filenames-as-tags "[#${stem}]${filter}")
+    set_tests_properties(${name} PROPERTIES LABELS unit ${when_nothing_matches} "No test cases matched")
+  endif()
+endforeach()
+
+# Whole programs
+
+# Adds a test that runs a program and compares its output with a file; support/check_output.cmake has the modes.
+function(add_output_test name target mode expected_file)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DPROGRAM=$<TARGET_FILE:${target}>" -DMODE=${mode}
+    "-DEXPECTED=${expected_file}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/check_output.cmake")
+endfunction()
+
+if(FOLDWISE_BUILD_EXAMPLES)
+  get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
+  foreach(example IN LISTS examples)
+    add_output_test(examples/${example} ${example} LINES "${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.txt")
+  endforeach()
+endif()
+
+add_subdirectory(docs)
+if(FOLDWISE_TEST_PACKAGING)
+  add_subdirectory(packaging)
+endif()

@@ -1,0 +1,32 @@
+# Tests of what a user's compiler and build see. They need GCC or Clang, Git and Bash.
+
+function(add_packaging_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} COMMAND_EXPAND_LISTS)
+  set_tests_properties(${name} PROPERTIES LABELS packaging)
+endfunction()
+
+set(library_includes "$<TARGET_PROPERTY:foldwise,INTERFACE_INCLUDE_DIRECTORIES>")
+set(eigen_includes "$<FILTER:${library_includes},EXCLUDE,^${PROJECT_SOURCE_DIR}/include$>")
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+set(check_syntax "${CMAKE_CXX_COMPILER}" ${flags} -std=c++20 -fsyntax-only "-I${PROJECT_SOURCE_DIR}/include"
+  "-isystem$<JOIN:${eigen_includes},$<SEMICOLON>-isystem>")
+
+foreach(route fetched subdirectory installed installed_with_eigen)
+  add_packaging_test(consumer/${route} ${CMAKE_COMMAND} -E env "CXX=${CMAKE_CXX_COMPILER}"
+    bash "${CMAKE_CURRENT_SOURCE_DIR}/build_consumer.sh" ${route} "${CMAKE_CURRENT_BINARY_DIR}/${route}"
+    "${eigen_includes}")
+endforeach()
+
+# Each header compiles alone.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include/foldwise"
+  "${PROJECT_SOURCE_DIR}/include/foldwise/*.hpp")
+foreach(header IN LISTS headers)
+  add_packaging_test(header/${header} ${check_syntax} ${foldwise_warnings} -include foldwise/${header} -xc++ /dev/null)
+endforeach()
+
+# Misuse does not compile, and the compiler says why in few words.
+file(GLOB rejected_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/rejected/*.cpp")
+foreach(file IN LISTS rejected_files)
+  cmake_path(GET file STEM name)
+  add_packaging_test(rejected/${name} bash "${PROJECT_SOURCE_DIR}/tests/rejected/check.sh" "${file}" ${check_syntax})
+endforeach()

@@ -1,0 +1,3 @@
+#include "slope.hpp"
+
+double slope(const foldwise::LinearModel& model) { return model.coefficients()[0]; }

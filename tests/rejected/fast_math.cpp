@@ -1,0 +1,4 @@
+// Error: -ffast-math
+// Flags: -ffast-math
+
+#include <foldwise/foldwise.hpp>

@@ -1,0 +1,4 @@
+// Error: -ffinite-math-only
+// Flags: -ffinite-math-only
+
+#include <foldwise/foldwise.hpp>
