@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cmath>
+#include <foldwise/core/errors.hpp>
+#include <foldwise/core/types.hpp>
+#include <foldwise/core/view.hpp>
+#include <string_view>
+
+namespace foldwise::detail {
+
+[[noreturn]] inline void reject_element(std::string_view caller, std::string_view name, Index row, Index column,
+                                        double value) {
+  reject(caller, name, "(", row, ", ", column, ") is ", value, "; every value must be finite");
+}
+
+/// A single column is reported as a vector.
+inline void check_finite(std::string_view caller, std::string_view name, ConstView values) {
+  for (Index j = 0; j < values.cols; ++j) {
+    for (Index i = 0; i < values.rows; ++i) {
+      if (std::isfinite(values(i, j))) continue;
+      if (values.cols > 1) reject_element(caller, name, i, j, values(i, j));
+      reject(caller, name, "(", i, ") is ", values(i, j), "; every value must be finite");
+    }
+  }
+}
+
+inline void check_non_negative(std::string_view caller, std::string_view name, double value) {
+  if (!std::isfinite(value) || value < 0) reject(caller, name, " is ", value, "; it must be finite and not negative");
+}
+
+inline void check_non_negative(std::string_view caller, std::string_view name, std::span<const double> values) {
+  for (Index i = 0; i < std::ssize(values); ++i) {
+    const double value = at(values, i);
+    if (!std::isfinite(value) || value < 0) check_non_negative(caller, join({name, "(", i, ")"}), value);
+  }
+}
+
+inline void check_weights(std::string_view caller, const VectorXd& weights, Index rows) {
+  if (weights.size() != rows) {
+    reject(caller, "weights has ", weights.size(), " values for ", rows, " rows; give one weight per row");
+  }
+  check_non_negative(caller, "weights", as_span(weights));
+  const double total = weights.sum();
+  if (total == 0) reject(caller, "weights are all zero; at least one must be positive");
+  if (!std::isfinite(total)) reject(caller, "weights sum to ", total, "; scale them down");
+}
+
+inline void check_has_rows(std::string_view caller, Index rows, Index columns) {
+  if (rows == 0) reject(caller, "X is 0 x ", columns, ", so it is empty; it needs at least one row");
+}
+
+inline void check_shapes(std::string_view caller, Index rows, Index columns, Index target_rows, Index targets) {
+  if (rows != target_rows) {
+    reject(caller, "X is ", rows, " x ", columns, " but y is ", target_rows, " x ", targets,
+           "; rows are samples, so both need the same number of rows");
+  }
+  check_has_rows(caller, rows, columns);
+  if (targets == 0) reject(caller, "y is ", target_rows, " x 0; it needs at least one column");
+}
+
+inline void check_columns(std::string_view caller, Index columns, Index fitted_columns) {
+  if (columns != fitted_columns) {
+    reject(caller, "X has ", columns, " columns but the fit was on ", fitted_columns, "; rows are samples");
+  }
+}
+
+/// Checks one sample that is given as a span.
+template <class Scalar>
+void check_sample(std::string_view caller, std::span<const Scalar> sample, Index fitted_columns) {
+  check_columns(caller, std::ssize(sample), fitted_columns);
+  for (Index j = 0; j < fitted_columns; ++j) {
+    if (!std::isfinite(at(sample, j))) reject_element(caller, "X", 0, j, static_cast<double>(at(sample, j)));
+  }
+}
+
+}  // namespace foldwise::detail

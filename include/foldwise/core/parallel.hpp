@@ -1,0 +1,154 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <foldwise/core/errors.hpp>
+#include <foldwise/core/types.hpp>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#if defined(__linux__)
+#include <sched.h>
+#endif
+
+namespace foldwise {
+namespace detail {
+
+/// The cores that this process may run on.
+inline Index available_cores() {
+#if defined(CPU_COUNT)
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return std::max<Index>(1, std::thread::hardware_concurrency());
+}
+
+/// Sets, for its lifetime, how many threads the calling thread may keep busy, itself included.
+class ThreadBudget {
+ public:
+  explicit ThreadBudget(Index threads) : previous_(std::exchange(assigned(), threads)) {}
+  ThreadBudget(const ThreadBudget&) = delete;
+  ThreadBudget& operator=(const ThreadBudget&) = delete;
+  ~ThreadBudget() { assigned() = previous_; }
+
+  static Index current() { return assigned() > 0 ? assigned() : available_cores(); }
+
+ private:
+  static Index& assigned() {
+    thread_local Index threads = 0;
+    return threads;
+  }
+
+  Index previous_;
+};
+
+/// A borrowed callable. Unlike `std::function` it never allocates, and costs next to nothing to compile.
+template <class Signature>
+class Callback;
+
+template <class Result, class... Arguments>
+class Callback<Result(Arguments...)> {
+ public:
+  template <class Function>
+    requires std::is_invocable_r_v<Result, const Function&, Arguments...>
+  Callback(const Function& function)
+      : function_(&function), call_([](const void* erased, Arguments... arguments) -> Result {
+          return (*static_cast<const Function*>(erased))(std::forward<Arguments>(arguments)...);
+        }) {}
+
+  Result operator()(Arguments... arguments) const { return call_(function_, std::forward<Arguments>(arguments)...); }
+
+ private:
+  const void* function_;
+  Result (*call_)(const void*, Arguments...);
+};
+
+/// The number of threads worth using for `tasks` tasks that together take about `nanoseconds` on one.
+inline Index threads_for(Index tasks, double nanoseconds) {
+  constexpr double least_per_thread = 150e3;
+  const auto worthwhile = static_cast<Index>(std::min(to_double(tasks), nanoseconds / least_per_thread));
+  return worthwhile < 2 ? 1 : std::min(worthwhile, ThreadBudget::current());
+}
+
+/// Runs `body(task, worker)` for each task in [0, tasks), starting them in order; `worker` is in [0, threads).
+/// The workers share the caller's budget, so nested loops never oversubscribe. If tasks throw, the exception of the
+/// earliest one reaches the caller, as it would from a serial loop.
+inline void parallel_for(Index tasks, Index threads, Callback<void(Index, Index)> body) {
+  if (threads <= 1) {
+    for (Index task = 0; task < tasks; ++task) body(task, 0);
+    return;
+  }
+  const Index budget = ThreadBudget::current();
+  std::atomic<Index> next = 0;
+  std::mutex failure_mutex;
+  std::exception_ptr failure;
+  Index failed_task = tasks;
+  const auto work = [&](Index worker) {
+    const ThreadBudget share(std::max<Index>(1, (budget + worker) / threads));
+    for (Index task = next++; task < tasks; task = next++) {
+      try {
+        body(task, worker);
+      } catch (...) {
+        next = tasks;
+        const std::scoped_lock lock(failure_mutex);
+        if (task < failed_task) {
+          failed_task = task;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+  std::vector<std::thread> workers;
+  workers.reserve(to_size(threads));
+  try {
+    for (Index worker = 1; worker < threads; ++worker) workers.emplace_back(work, worker);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do all the work
+  }
+  work(0);
+  for (std::thread& worker : workers) worker.join();
+  if (failure) std::rethrow_exception(failure);
+}
+
+/// A `parallel_for` in which each task's `commit` follows its `compute` and the previous task's `commit`. Sums
+/// made by `commit` therefore have the same bits for any number of threads.
+inline void parallel_for_in_order(Index tasks, Index threads, Callback<void(Index, Index)> compute,
+                                  Callback<void(Index, Index)> commit) {
+  std::mutex mutex;
+  std::condition_variable turn_changed;
+  Index turn = 0;
+  parallel_for(tasks, threads, [&](Index task, Index worker) {
+    std::exception_ptr failure;
+    try {
+      compute(task, worker);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    std::unique_lock lock(mutex);
+    turn_changed.wait(lock, [&] { return turn == task; });
+    ++turn;
+    turn_changed.notify_all();
+    if (failure) std::rethrow_exception(failure);
+    commit(task, worker);
+  });
+}
+
+}  // namespace detail
+
+/// While it lives, calls made by this thread use at most `threads` threads. Results do not depend on the number.
+class [[nodiscard]] ThreadLimit {
+ public:
+  explicit ThreadLimit(Index threads) : budget_(std::min(checked(threads), detail::ThreadBudget::current())) {}
+
+ private:
+  static Index checked(Index threads) {
+    if (threads < 1) detail::reject("ThreadLimit", "threads is ", threads, "; it must be at least 1");
+    return threads;
+  }
+
+  detail::ThreadBudget budget_;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/errors.hpp>
+
+// How generic code calls the optional members of a type that it does not know. Weights are passed as a pointer,
+// which is null when there are none.
+namespace foldwise::detail {
+
+template <class E, class X, class Y>
+auto fit_estimator(std::string_view caller, const E& estimator, const X& x, const Y& y, const VectorXd* weights)
+    -> ModelOf<E, X, Y> {
+  if (weights == nullptr) return estimator.fit(x, y);
+  if constexpr (requires { estimator.fit(x, y, *weights); }) {
+    return estimator.fit(x, y, *weights);
+  } else if constexpr (requires { estimator.fit(x, y, Weights{*weights}); }) {
+    return estimator.fit(x, y, Weights{*weights});
+  } else {
+    reject(caller, "weights were given, but the estimator has no fit(X, y, weights)");
+  }
+}
+
+template <class T, class... Data>
+auto fit_with_optional_weights(std::string_view caller, const T& transformer, const VectorXd* weights,
+                               const Data&... data) {
+  if (weights == nullptr) return transformer.fit(data...);
+  if constexpr (requires { transformer.fit(data..., Weights{*weights}); }) {
+    return transformer.fit(data..., Weights{*weights});
+  } else {
+    reject(caller, "weights were given, but a transformer has no fit that ends with Weights");
+  }
+}
+
+/// Passes `y` if the transformer takes it.
+template <class T, class X, class Y>
+auto fit_transformer(std::string_view caller, const T& transformer, const X& x, const Y& y, const VectorXd* weights) {
+  if constexpr (AcceptsTargets<T, Y> && requires { transformer.fit(x, y); }) {
+    return fit_with_optional_weights(caller, transformer, weights, x, y);
+  } else {
+    return fit_with_optional_weights(caller, transformer, weights, x);
+  }
+}
+
+template <class T>
+concept HoldsRowData = requires(const T& value, const Indices& rows) { value.for_rows(rows); };
+
+/// The value to use on a subset of the rows.
+template <class T>
+T for_rows(const T& value, const Indices& rows) {
+  if constexpr (HoldsRowData<T>) {
+    return value.for_rows(rows);
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+bool simpler(const T& a, const T& b) {
+  if constexpr (requires { a.simpler_than(b); }) {
+    return a.simpler_than(b);
+  } else {
+    return false;
+  }
+}
+
+}  // namespace foldwise::detail

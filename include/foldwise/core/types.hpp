@@ -1,0 +1,101 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+// These flags let the compiler delete checks for NaN and cancel the error terms of doubled precision.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "foldwise needs IEEE arithmetic: undo -ffast-math or -ffinite-math-only here, with -fno-fast-math"
+#endif
+
+namespace foldwise {
+
+using Index = Eigen::Index;
+
+/// An `Eigen::VectorXd` that can also be written as a braced list or copied from a `std::vector<double>`.
+struct Numbers : Eigen::VectorXd {
+  Numbers() = default;
+  Numbers(std::initializer_list<double> values) : Numbers(std::vector<double>(values)) {}
+  Numbers(const std::vector<double>& values) : Eigen::VectorXd(std::ssize(values)) {
+    std::copy(values.begin(), values.end(), data());
+  }
+  template <class Derived>
+    requires(Derived::IsVectorAtCompileTime != 0)
+  Numbers(const Eigen::DenseBase<Derived>& values) : Eigen::VectorXd(values.derived().template cast<double>()) {}
+
+  friend bool operator==(const Numbers& a, const Numbers& b) {
+    return std::equal(a.data(), a.data() + a.size(), b.data(), b.data() + b.size());
+  }
+};
+
+/// Row weights, spelled out so that they cannot be mistaken for targets: `scaler.fit(X, Weights{w})`.
+struct Weights {
+  explicit Weights(Numbers weights) : values(std::move(weights)) {}
+  operator const Numbers&() const { return values; }
+
+  Numbers values;
+};
+
+namespace detail {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+using Indices = std::vector<Index>;
+using IndexSpan = std::span<const Index>;
+
+inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+/// Element `i` of a standard container, for Eigen's signed index type.
+template <class Container>
+constexpr decltype(auto) at(Container&& container, Index i) {
+  return container[static_cast<std::size_t>(i)];
+}
+
+constexpr std::size_t to_size(Index i) { return static_cast<std::size_t>(i); }
+constexpr double to_double(Index i) { return static_cast<double>(i); }
+constexpr double square(double x) { return x * x; }
+constexpr Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
+
+/// At most `count` indices, from position `first`.
+inline IndexSpan slice(IndexSpan indices, Index first, Index count) {
+  return indices.subspan(to_size(first), to_size(std::min(count, std::ssize(indices) - first)));
+}
+
+/// first, first + 1, ..., first + count - 1.
+inline Indices consecutive(Index count, Index first = 0) {
+  Indices indices(to_size(count));
+  std::iota(indices.begin(), indices.end(), first);
+  return indices;
+}
+
+inline VectorXd select(const VectorXd& values, IndexSpan indices) {
+  VectorXd selected(std::ssize(indices));
+  for (Index i = 0; i < selected.size(); ++i) selected[i] = values[at(indices, i)];
+  return selected;
+}
+
+/// The positions of the values from the greatest to the least, with equal ones in their own order.
+inline Indices descending_order(std::span<const double> values) {
+  Indices order = consecutive(std::ssize(values));
+  std::sort(order.begin(), order.end(),
+            [&](Index a, Index b) { return at(values, a) != at(values, b) ? at(values, a) > at(values, b) : a < b; });
+  return order;
+}
+
+/// In options, empty weights mean none.
+inline const VectorXd* optional_weights(const VectorXd& weights) { return weights.size() > 0 ? &weights : nullptr; }
+
+inline std::span<const double> as_span(const VectorXd& values) { return {values.data(), to_size(values.size())}; }
+
+}  // namespace detail
+}  // namespace foldwise

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <foldwise/core/types.hpp>
+#include <type_traits>
+
+namespace foldwise::detail {
+
+/// A window on a matrix that someone else owns. Blocks and transposes keep this one type, unlike Eigen's
+/// expressions, so the numerical code is compiled once.
+template <class Scalar>
+struct Strided {
+  Scalar* data = nullptr;
+  Index rows = 0;
+  Index cols = 0;
+  Index row_step = 1;
+  Index col_step = 0;
+
+  Strided() = default;
+  Strided(Scalar* first, Index row_count, Index col_count, Index to_next_row, Index to_next_col)
+      : data(first), rows(row_count), cols(col_count), row_step(to_next_row), col_step(to_next_col) {}
+
+  /// Views an Eigen object whose elements are in memory.
+  template <class Matrix>
+    requires requires(Matrix& matrix) {
+      { matrix.data() } -> std::convertible_to<Scalar*>;
+      matrix.rowStride();
+    }
+  Strided(Matrix& matrix)
+      : Strided(matrix.data(), matrix.rows(), matrix.cols(), matrix.rowStride(), matrix.colStride()) {}
+
+  operator Strided<const Scalar>() const
+    requires(!std::is_const_v<Scalar>)
+  {
+    return {data, rows, cols, row_step, col_step};
+  }
+
+  Scalar& operator()(Index i, Index j) const { return data[i * row_step + j * col_step]; }
+  [[nodiscard]] Scalar* column(Index j) const { return data + j * col_step; }
+  [[nodiscard]] Strided transposed() const { return {data, cols, rows, col_step, row_step}; }
+
+  [[nodiscard]] Strided block(Index i, Index j, Index height, Index width) const {
+    return {height > 0 && width > 0 ? &(*this)(i, j) : data, height, width, row_step, height > 0 ? col_step : 0};
+  }
+  [[nodiscard]] Strided row_range(Index first, Index count) const { return block(first, 0, count, cols); }
+  [[nodiscard]] Strided column_range(Index first, Index count) const { return block(0, first, rows, count); }
+};
+
+using View = Strided<double>;
+using ConstView = Strided<const double>;
+
+inline ConstView view(const MatrixXd& matrix) { return matrix; }
+inline ConstView view(const VectorXd& vector) { return vector; }
+inline View view(MatrixXd& matrix) { return matrix; }
+inline View view(VectorXd& vector) { return vector; }
+
+inline void copy(ConstView from, View to) {
+  // Runs of rows are short enough that a transposing copy reuses the cache lines that it reads.
+  const Index run = from.row_step == 1 && to.row_step == 1 ? from.rows : 32;
+  for (Index first = 0; first < from.rows; first += run) {
+    const Index last = std::min(first + run, from.rows);
+    for (Index j = 0; j < from.cols; ++j) {
+      for (Index i = first; i < last; ++i) to(i, j) = from(i, j);
+    }
+  }
+}
+
+inline MatrixXd to_matrix(ConstView from) {
+  MatrixXd matrix(from.rows, from.cols);
+  copy(from, matrix);
+  return matrix;
+}
+
+inline MatrixXd zeros(Index rows, Index cols) { return MatrixXd::Zero(rows, cols); }
+inline VectorXd filled(Index size, double value) { return VectorXd::Constant(size, value); }
+
+inline MatrixXd select(ConstView from, IndexSpan rows, IndexSpan columns) {
+  MatrixXd selected(std::ssize(rows), std::ssize(columns));
+  for (Index j = 0; j < selected.cols(); ++j) {
+    for (Index i = 0; i < selected.rows(); ++i) selected(i, j) = from(at(rows, i), at(columns, j));
+  }
+  return selected;
+}
+
+inline MatrixXd select_rows(ConstView from, IndexSpan rows) { return select(from, rows, consecutive(from.cols)); }
+
+inline MatrixXd select_columns(ConstView from, IndexSpan columns) {
+  MatrixXd selected(from.rows, std::ssize(columns));
+  for (Index j = 0; j < selected.cols(); ++j)
+    copy(from.column_range(at(columns, j), 1), view(selected).column_range(j, 1));
+  return selected;
+}
+
+/// Makes a square matrix symmetric by overwriting its upper triangle.
+inline void mirror_lower(View matrix) {
+  constexpr Index run = 32;
+  for (Index first = 0; first < matrix.rows; first += run) {
+    for (Index j = first; j < matrix.cols; ++j) {
+      for (Index i = first; i < std::min(first + run, j); ++i) matrix(i, j) = matrix(j, i);
+    }
+  }
+}
+
+}  // namespace foldwise::detail

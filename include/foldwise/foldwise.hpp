@@ -1,0 +1,27 @@
+#pragma once
+
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/errors.hpp>
+#include <foldwise/core/geomspace.hpp>
+#include <foldwise/core/parallel.hpp>
+#include <foldwise/core/rows.hpp>
+#include <foldwise/linear/alpha_grid.hpp>
+#include <foldwise/linear/elastic_net.hpp>
+#include <foldwise/linear/input_units.hpp>
+#include <foldwise/linear/lasso.hpp>
+#include <foldwise/linear/linear_model.hpp>
+#include <foldwise/linear/ols.hpp>
+#include <foldwise/linear/regularization_path.hpp>
+#include <foldwise/linear/ridge.hpp>
+#include <foldwise/preprocessing/pipeline.hpp>
+#include <foldwise/preprocessing/polynomial_features.hpp>
+#include <foldwise/preprocessing/standard_scaler.hpp>
+#include <foldwise/selection/cross_val_predict.hpp>
+#include <foldwise/selection/cross_validate.hpp>
+#include <foldwise/selection/grid.hpp>
+#include <foldwise/selection/grid_search.hpp>
+#include <foldwise/selection/holdout.hpp>
+#include <foldwise/selection/k_fold.hpp>
+#include <foldwise/selection/leave_one_out.hpp>
+#include <foldwise/selection/metrics.hpp>
+#include <foldwise/selection/train_test_split.hpp>

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <foldwise/core/geomspace.hpp>
+#include <foldwise/linear/regularization_path.hpp>
+#include <foldwise/solvers/alpha_range.hpp>
+#include <optional>
+
+namespace foldwise {
+
+struct AlphaGridOptions {
+  Index count = 100;
+  /// The last alpha over the first. For l1 penalties the default is 1e-3, or 1e-2 on wide data; for ridge it is what
+  /// reaches below the spectrum.
+  std::optional<double> min_ratio = {};
+  Numbers weights = {};
+};
+
+/// Descending alphas, with a constant ratio, that span the models which `estimator` can fit to the data.
+template <HasPath E, FeatureData X, DenseData Y>
+  requires detail::AcceptsTargets<E, Y>
+[[nodiscard]] Eigen::VectorXd alpha_grid(const E& estimator, const X& x, const Y& y,
+                                         const AlphaGridOptions& options = {}) {
+  constexpr const char* caller = "alpha_grid";
+  if (options.count < 1) detail::reject(caller, "count is ", options.count, "; it must be at least 1");
+  if (options.min_ratio && !(*options.min_ratio > 0 && *options.min_ratio <= 1)) {
+    detail::reject(caller, "min_ratio is ", *options.min_ratio, "; it must be above 0 and at most 1");
+  }
+  const AlphaRange range =
+      detail::with_final_set(caller, estimator, x, y, detail::optional_weights(options.weights),
+                             [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
+  return geomspace(range.largest, range.largest * options.min_ratio.value_or(range.min_ratio), options.count);
+}
+
+}  // namespace foldwise

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <foldwise/linear/linear_model.hpp>
+#include <foldwise/solvers/alpha_range.hpp>
+
+namespace foldwise {
+namespace detail {
+
+template <class E>
+ElasticNetSettings checked_settings(const E& estimator, double l1_ratio, const TrainingSet& set) {
+  const std::string_view caller = set.data().caller;
+  const Index factors = estimator.penalty_factors.size();
+  if (!(l1_ratio >= 0 && l1_ratio <= 1)) reject(caller, "l1_ratio is ", l1_ratio, "; it must be from 0 to 1");
+  if (factors > 0 && factors != set.features()) {
+    reject(caller, "penalty_factors has ", factors, " values for ", set.features(), " features; give one per feature");
+  }
+  check_non_negative(caller, "penalty_factors", as_span(estimator.penalty_factors));
+  check_non_negative(caller, "tolerance", estimator.tolerance);
+  if (estimator.max_iterations < 1)
+    reject(caller, "max_iterations is ", estimator.max_iterations, "; it must be at least 1");
+  return {.l1_ratio = l1_ratio,
+          .fit_intercept = estimator.fit_intercept,
+          .penalty_factors = as_span(estimator.penalty_factors),
+          .positive = estimator.positive,
+          .tolerance = estimator.tolerance,
+          .max_iterations = estimator.max_iterations};
+}
+
+}  // namespace detail
+
+/// Minimises RSS / 2n + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2). The intercept is not penalised.
+struct ElasticNet {
+  double alpha = 1;
+  double l1_ratio = 0.5;
+  bool fit_intercept = true;
+  /// One per feature, multiplying its penalty; 0 leaves it unpenalised. Empty means all ones.
+  Numbers penalty_factors = {};
+  /// Forbids negative coefficients.
+  bool positive = false;
+  /// The duality gap that is accepted, as a fraction of the intercept-only objective.
+  double tolerance = 1e-7;
+  /// Newton steps or sweeps at one alpha, before `ConvergenceError`.
+  Index max_iterations = 100'000;
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LinearModel fit(const X& x, const Y& y) const {
+    return detail::fit_linear("ElasticNet::fit", *this, x, y, nullptr);
+  }
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LinearModel fit(const X& x, const Y& y, const Numbers& weights) const {
+    return detail::fit_linear("ElasticNet::fit", *this, x, y, &weights);
+  }
+
+  [[nodiscard]] bool simpler_than(const ElasticNet& other) const {
+    return alpha != other.alpha ? alpha > other.alpha : l1_ratio > other.l1_ratio;
+  }
+  friend bool operator==(const ElasticNet&, const ElasticNet&) = default;
+
+  using fast_paths_of = ElasticNet;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_sparse = true;
+
+  [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
+    detail::check_non_negative(set.data().caller, "alpha", alpha);
+    return solve_path(set, {&alpha, 1});
+  }
+
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
+    return detail::elastic_net_path(set, detail::checked_settings(*this, l1_ratio, set), alphas);
+  }
+
+  [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
+    return detail::elastic_net_alpha_range(set, detail::checked_settings(*this, l1_ratio, set));
+  }
+};
+
+}  // namespace foldwise

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <foldwise/linear/elastic_net.hpp>
+
+namespace foldwise {
+
+/// Minimises RSS / 2n + alpha |w|_1. The intercept is not penalised. The other settings are those of `ElasticNet`.
+struct Lasso {
+  double alpha = 1;
+  bool fit_intercept = true;
+  Numbers penalty_factors = {};
+  bool positive = false;
+  double tolerance = 1e-7;
+  Index max_iterations = 100'000;
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LinearModel fit(const X& x, const Y& y) const {
+    return detail::fit_linear("Lasso::fit", *this, x, y, nullptr);
+  }
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LinearModel fit(const X& x, const Y& y, const Numbers& weights) const {
+    return detail::fit_linear("Lasso::fit", *this, x, y, &weights);
+  }
+
+  [[nodiscard]] bool simpler_than(const Lasso& other) const { return alpha > other.alpha; }
+  friend bool operator==(const Lasso&, const Lasso&) = default;
+
+  using fast_paths_of = Lasso;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_sparse = true;
+
+  [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
+    detail::check_non_negative(set.data().caller, "alpha", alpha);
+    return solve_path(set, {&alpha, 1});
+  }
+
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
+    return detail::elastic_net_path(set, detail::checked_settings(*this, 1, set), alphas);
+  }
+
+  [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
+    return detail::elastic_net_alpha_range(set, detail::checked_settings(*this, 1, set));
+  }
+};
+
+}  // namespace foldwise

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <foldwise/linear/linear_model.hpp>
+#include <foldwise/solvers/ridge_leave_one_out.hpp>
+
+namespace foldwise {
+
+/// Ordinary least squares: minimises RSS. If the features are collinear, to within the rounding of their scalar type,
+/// it takes the solution of least norm in the caller's units.
+struct OLS {
+  bool fit_intercept = true;
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y) const {
+    return detail::fit_linear("OLS::fit", *this, x, y, nullptr);
+  }
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y, const Numbers& weights) const {
+    return detail::fit_linear("OLS::fit", *this, x, y, &weights);
+  }
+
+  friend bool operator==(const OLS&, const OLS&) = default;
+
+  using fast_paths_of = OLS;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_sparse = true;
+  static constexpr bool accepts_multiple_targets = true;
+
+  [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
+    return detail::ridge_path(set, fit_intercept, no_penalty);
+  }
+
+  void leave_one_out(LeaveOneOutRequest request) const {
+    request.alphas = no_penalty;
+    detail::ridge_leave_one_out(request, fit_intercept);
+  }
+
+ private:
+  static constexpr std::array<double, 1> no_penalty{0};
+};
+
+}  // namespace foldwise

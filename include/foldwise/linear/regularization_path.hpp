@@ -1,0 +1,72 @@
+#pragma once
+
+#include <foldwise/linear/linear_model.hpp>
+
+namespace foldwise {
+
+/// A linear model's coefficients at each of several alphas, in the units that the final estimator saw.
+class RegularizationPath {
+ public:
+  /// `map` is what came between the input and the estimator.
+  RegularizationPath(Eigen::VectorXd alphas, LinearFits fits, AffineMap map)
+      : alphas_(std::move(alphas)), fits_(std::move(fits)), map_(std::move(map)) {}
+
+  [[nodiscard]] const Eigen::VectorXd& alphas() const& { return alphas_; }
+  [[nodiscard]] Eigen::VectorXd alphas() const&& { return alphas_; }
+  /// Features x alphas.
+  [[nodiscard]] const Eigen::MatrixXd& coefficients() const& { return fits_.coefficients; }
+  [[nodiscard]] Eigen::MatrixXd coefficients() const&& { return fits_.coefficients; }
+  [[nodiscard]] const Eigen::VectorXd& intercepts() const& { return fits_.intercepts; }
+  [[nodiscard]] Eigen::VectorXd intercepts() const&& { return fits_.intercepts; }
+
+  /// The path with the scaler that precedes the estimator folded in.
+  [[nodiscard]] RegularizationPath before_map() const { return {alphas_, detail::before_map(fits_, map_), {}}; }
+
+ private:
+  Eigen::VectorXd alphas_;
+  LinearFits fits_;
+  AffineMap map_;
+};
+
+/// An estimator that can solve many alphas at once, or a pipeline that ends in one.
+template <class E>
+concept HasPath = PathEstimator<detail::LastOf<detail::StepsOf<E>>>;
+
+namespace detail {
+
+inline RegularizationPath solve_in_order(const TrainingSet& set, const VectorXd& alphas,
+                                         Callback<LinearFits(std::span<const double>)> solve_path) {
+  if (alphas.size() == 0) reject(set.data().caller, "alphas is empty; it needs at least one value");
+  check_non_negative(set.data().caller, "alphas", as_span(alphas));
+  check_memory(set.data().caller, "the coefficients", bytes_of(set.features(), alphas.size()), set.data().memory_limit);
+  const Indices order = descending_order(as_span(alphas));
+  Indices places(order.size());
+  for (Index k = 0; k < alphas.size(); ++k) at(places, at(order, k)) = k;
+  LinearFits fits = select_fits(solve_path(as_span(select(alphas, order))), places);
+  return {alphas, with_every_feature(std::move(fits), set.features()), set.map()};
+}
+
+template <class E, class X, class Y>
+RegularizationPath path_of(const E& estimator, const X& x, const Y& y, const VectorXd& alphas,
+                           const VectorXd* weights) {
+  return with_final_set("regularization_path", estimator, x, y, weights, [&](const auto& last, const TrainingSet& set) {
+    return solve_in_order(set, alphas, [&](std::span<const double> sorted) { return last.solve_path(set, sorted); });
+  });
+}
+
+}  // namespace detail
+
+/// Fits `estimator` at each of `alphas`, in any order, for little more than the price of one fit.
+template <HasPath E, FeatureData X, VectorData Y>
+[[nodiscard]] RegularizationPath regularization_path(const E& estimator, const X& x, const Y& y,
+                                                     const Numbers& alphas) {
+  return detail::path_of(estimator, x, y, alphas, nullptr);
+}
+
+template <HasPath E, FeatureData X, VectorData Y>
+[[nodiscard]] RegularizationPath regularization_path(const E& estimator, const X& x, const Y& y, const Numbers& alphas,
+                                                     const Numbers& weights) {
+  return detail::path_of(estimator, x, y, alphas, &weights);
+}
+
+}  // namespace foldwise

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <foldwise/linear/linear_model.hpp>
+#include <foldwise/solvers/alpha_range.hpp>
+#include <foldwise/solvers/ridge_leave_one_out.hpp>
+
+namespace foldwise {
+
+/// Minimises RSS + alpha |w|^2, in closed form. The intercept is not penalised.
+struct Ridge {
+  double alpha = 1;
+  bool fit_intercept = true;
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y) const {
+    return detail::fit_linear("Ridge::fit", *this, x, y, nullptr);
+  }
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y, const Numbers& weights) const {
+    return detail::fit_linear("Ridge::fit", *this, x, y, &weights);
+  }
+
+  [[nodiscard]] bool simpler_than(const Ridge& other) const { return alpha > other.alpha; }
+  friend bool operator==(const Ridge&, const Ridge&) = default;
+
+  using fast_paths_of = Ridge;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_sparse = true;
+  static constexpr bool accepts_multiple_targets = true;
+
+  [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
+    detail::check_non_negative(set.data().caller, "alpha", alpha);
+    return solve_path(set, {&alpha, 1});
+  }
+
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
+    return detail::ridge_path(set, fit_intercept, alphas);
+  }
+
+  void leave_one_out(const LeaveOneOutRequest& request) const { detail::ridge_leave_one_out(request, fit_intercept); }
+  [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
+    return detail::ridge_alpha_range(set, fit_intercept);
+  }
+};
+
+}  // namespace foldwise

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <foldwise/numerics/summary.hpp>
+
+namespace foldwise {
+
+/// The weighted mean and variance of each feature over some rows.
+class ColumnSummary {
+ public:
+  /// `summary` may have further columns, after the features. `precision` is the input scalar's epsilon.
+  ColumnSummary(detail::SquareSummary summary, Index features, double precision)
+      : summary_(std::move(summary)), features_(features), precision_(precision) {}
+
+  [[nodiscard]] Index size() const { return features_; }
+  [[nodiscard]] double weight() const { return summary_.centre.weight; }
+  [[nodiscard]] double mean(Index j) const { return summary_.centre.mean(j); }
+  /// The population variance.
+  [[nodiscard]] double variance(Index j) const { return summary_.scatter.values[j] / weight(); }
+  /// A bound on the typical error that rounding to the input's scalar type left in a value.
+  [[nodiscard]] double rounding(Index j) const {
+    return precision_ * std::max(std::abs(mean(j)), std::sqrt(variance(j)));
+  }
+  /// Whether the column varies by no more than rounding.
+  [[nodiscard]] bool is_constant(Index j) const { return std::sqrt(variance(j)) <= rounding(j) / 2; }
+
+  [[nodiscard]] const detail::SquareSummary& sums() const { return summary_; }
+
+ private:
+  detail::SquareSummary summary_;
+  Index features_;
+  double precision_;
+};
+
+}  // namespace foldwise

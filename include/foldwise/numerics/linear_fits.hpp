@@ -1,0 +1,94 @@
+#pragma once
+
+#include <foldwise/numerics/dense_columns.hpp>
+
+namespace foldwise {
+
+/// The map x -> (x - shift) scale, column by column. With empty vectors it is the identity.
+struct AffineMap {
+  Eigen::VectorXd shift;
+  Eigen::VectorXd scale;
+
+  [[nodiscard]] bool is_identity() const { return scale.size() == 0; }
+};
+
+/// What a linear solver returns: several linear functions, one per column of `coefficients`. With several alphas
+/// and targets, column `alpha * targets + target` holds that pair. Function k of x is
+/// levels[k] + (x[features] - centre) . coefficients.col(k), or equally intercepts[k] + x[features] .
+/// coefficients.col(k).
+struct LinearFits {
+  LinearFits() = default;
+
+  /// From coefficients for every feature, and intercepts.
+  LinearFits(Eigen::MatrixXd all_coefficients, const Eigen::VectorXd& all_intercepts)
+      : features(detail::consecutive(all_coefficients.rows())),
+        centre(detail::filled(all_coefficients.rows(), 0)),
+        coefficients(std::move(all_coefficients)),
+        levels(all_intercepts),
+        intercepts(all_intercepts) {}
+
+  [[nodiscard]] Index size() const { return coefficients.cols(); }
+
+  std::vector<Index> features;  ///< Distinct, in any order. The coefficients of the others are zero.
+  Eigen::VectorXd centre;
+  Eigen::MatrixXd coefficients;
+  Eigen::VectorXd levels;
+  Eigen::VectorXd intercepts;
+};
+
+namespace detail {
+
+/// The same functions, of the values that went into `map`.
+inline LinearFits before_map(LinearFits fits, const AffineMap& map) {
+  if (map.is_identity()) return fits;
+  for (Index i = 0; i < fits.centre.size(); ++i) {
+    const double shift = map.shift[at(fits.features, i)];
+    const double scale = map.scale[at(fits.features, i)];
+    const double centre = scale == 0 ? shift : shift + fits.centre[i] / scale;
+    const double moved = (centre - shift) * scale - fits.centre[i];  // what rounding did to the centre
+    fits.centre[i] = centre;
+    for (Index k = 0; k < fits.size(); ++k) {
+      fits.levels[k] += moved * fits.coefficients(i, k);
+      fits.coefficients(i, k) *= scale;
+      fits.intercepts[k] -= shift * fits.coefficients(i, k);
+    }
+  }
+  return fits;
+}
+
+/// The same functions, with all of `features` features listed in order.
+inline LinearFits with_every_feature(LinearFits fits, Index features) {
+  if (std::ssize(fits.features) == features && std::is_sorted(fits.features.begin(), fits.features.end())) return fits;
+  LinearFits result(allocate(features, fits.size()), fits.intercepts);
+  result.levels = fits.levels;
+  result.coefficients.setZero();
+  for (Index i = 0; i < fits.centre.size(); ++i) result.centre[at(fits.features, i)] = fits.centre[i];
+  for (Index k = 0; k < fits.size(); ++k) {
+    for (Index i = 0; i < fits.centre.size(); ++i)
+      result.coefficients(at(fits.features, i), k) = fits.coefficients(i, k);
+  }
+  return result;
+}
+
+inline LinearFits select_fits(LinearFits fits, IndexSpan chosen) {
+  fits.coefficients = select_columns(fits.coefficients, chosen);
+  fits.levels = select(fits.levels, chosen);
+  fits.intercepts = select(fits.intercepts, chosen);
+  return fits;
+}
+
+/// The value of every function on the chosen rows.
+inline MatrixXd evaluate(const LinearFits& fits, const Dataset& data, IndexSpan rows) {
+  const Index p = data.features();
+  Frame frame{filled(p, 0), filled(p, 0), filled(p, 1)};
+  for (Index i = 0; i < fits.centre.size(); ++i) frame.origin[at(fits.features, i)] = fits.centre[i];
+  MatrixXd values = allocate(std::ssize(rows), fits.size());
+  values.setZero();
+  const VectorXd ones = filled(values.rows(), 1);
+  make_columns(data, rows, ones, frame)->add_combination(values, fits.features, fits.coefficients, 1);
+  for (Index k = 0; k < fits.size(); ++k) add_scaled(view(values).column(k), fits.levels[k], ones.data(), ones.size());
+  return values;
+}
+
+}  // namespace detail
+}  // namespace foldwise

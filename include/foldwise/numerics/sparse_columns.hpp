@@ -1,0 +1,167 @@
+#pragma once
+
+#include <foldwise/numerics/columns.hpp>
+#include <foldwise/numerics/product.hpp>
+
+namespace foldwise::detail {
+
+/// Compressed columns, with the shifts that centre them kept apart.
+struct CompressedColumns {
+  Indices starts;
+  std::vector<std::int32_t> rows;
+  std::vector<double> values;
+  VectorXd shifts;
+};
+
+class SparseColumns final : public Columns {
+ public:
+  SparseColumns(CompressedColumns columns, VectorXd roots)
+      : stored_(std::move(columns)), roots_(std::move(roots)), overlaps_(stored_.shifts.size()) {
+    for (Index j = 0; j < overlaps_.size(); ++j) overlaps_[j] = stored_dot(stored(j), roots_.data());
+  }
+
+  [[nodiscard]] MatrixXd correlate(ConstView r) const override { return correlate(r, consecutive(overlaps_.size())); }
+
+  void add_combination(View result, IndexSpan columns, ConstView w, double factor) const override {
+    for (Index k = 0; k < w.cols; ++k) {
+      double* sum = result.column(k);
+      double shift = 0;
+      for (Index j = 0; j < w.rows; ++j) {
+        const double weight = factor * w(j, k);
+        if (weight == 0) continue;
+        const ColumnEntries column = stored(at(columns, j));
+        for (Index e = 0; e < column.count; ++e) sum[column.rows[e]] += weight * column.values[e];
+        shift += weight * column.shift;
+      }
+      add_scaled(sum, -shift, roots_.data(), roots_.size());
+    }
+  }
+
+  [[nodiscard]] MatrixXd cross(IndexSpan a, IndexSpan b) const override {
+    MatrixXd result(std::ssize(a), std::ssize(b));
+    const double weight = dot(roots_, roots_);
+    Scratch scratch;
+    const View spread = scratch.zero_block(batch, roots_.size());
+    for (Index first = 0; first < result.rows(); first += batch) {
+      const IndexSpan some = slice(a, first, batch);
+      const auto set_spread = [&](double factor) {
+        for (Index k = 0; k < std::ssize(some); ++k) {
+          const ColumnEntries column = stored(at(some, k));
+          for (Index e = 0; e < column.count; ++e) spread(k, column.rows[e]) = factor * column.values[e];
+        }
+      };
+      set_spread(1);
+      multiply_batch(spread, b, view(result).row_range(first, std::ssize(some)));
+      set_spread(0);
+    }
+    for (Index j = 0; j < result.cols(); ++j) {
+      for (Index i = 0; i < result.rows(); ++i) {
+        const double left = stored_.shifts[at(a, i)];
+        const double right = stored_.shifts[at(b, j)];
+        result(i, j) += left * (right * weight - overlaps_[at(b, j)]) - right * overlaps_[at(a, i)];
+      }
+    }
+    return result;
+  }
+
+  [[nodiscard]] MatrixXd row_gram() const override {
+    const Index n = roots_.size();
+    MatrixXd result = zeros(n, n);
+    // With S stored and shifts m, A A' = S S' - u roots' - roots u', where u = S m - roots |m|^2 / 2.
+    VectorXd u = filled(n, 0);
+    add_scaled(u, -dot(stored_.shifts, stored_.shifts) / 2, roots_);
+    for (Index j = 0; j < overlaps_.size(); ++j) {
+      const ColumnEntries column = stored(j);
+      for (Index e = 0; e < column.count; ++e) {
+        u[column.rows[e]] += column.shift * column.values[e];
+        for (Index f = 0; f < column.count; ++f)
+          result(column.rows[f], column.rows[e]) += column.values[f] * column.values[e];
+      }
+    }
+    for (Index j = 0; j < n; ++j) {
+      add_scaled(&result(0, j), -roots_[j], u.data(), n);
+      add_scaled(&result(0, j), -u[j], roots_.data(), n);
+    }
+    return result;
+  }
+
+  [[nodiscard]] ColumnEntries entries(Index column, Scratch& /*scratch*/) const override { return stored(column); }
+
+  static double stored_dot(const ColumnEntries& column, const double* x) {
+    if (column.rows == nullptr) return dot(column.values, x, column.count);
+    double even = 0;
+    double odd = 0;
+    Index e = 0;
+    for (; e + 1 < column.count; e += 2) {
+      even += column.values[e] * x[column.rows[e]];
+      odd += column.values[e + 1] * x[column.rows[e + 1]];
+    }
+    return even + odd + (e < column.count ? column.values[e] * x[column.rows[e]] : 0);
+  }
+
+ private:
+  /// Vectors that share a pass over the entries: interleaved, each row of them is one cache line.
+  static constexpr Index batch = 8;
+
+  [[nodiscard]] ColumnEntries stored(Index j) const {
+    const Index start = at(stored_.starts, j);
+    return {stored_.rows.data() + start, stored_.values.data() + start, at(stored_.starts, j + 1) - start,
+            stored_.shifts[j], overlaps_[j]};
+  }
+
+  [[nodiscard]] MatrixXd correlate(ConstView r, IndexSpan columns) const {
+    MatrixXd result(r.cols, std::ssize(columns));
+    Scratch scratch;
+    for (Index first = 0; first < r.cols; first += batch) {
+      const ConstView some = r.column_range(first, std::min(batch, r.cols - first));
+      if (some.cols == 1) {
+        for_each_part(columns, [&](Index j) { result(first, j) = stored_dot(stored(at(columns, j)), some.data); });
+      } else {
+        const View interleaved = scratch.zero_block(batch, r.rows);
+        copy(some.transposed(), interleaved);
+        multiply_batch(interleaved, columns, view(result).row_range(first, some.cols));
+      }
+    }
+    const MatrixXd sums = product(r.transposed(), roots_);
+    for (Index j = 0; j < result.cols(); ++j) {
+      for (Index k = 0; k < r.cols; ++k) result(k, j) -= stored_.shifts[at(columns, j)] * sums(k, 0);
+    }
+    return result;
+  }
+
+  /// Calls `body` with each position in `columns`, in parallel.
+  template <class Body>
+  void for_each_part(IndexSpan columns, const Body& body) const {
+    constexpr Index parts = 64;
+    const Index count = std::ssize(columns);
+    const double work = to_double(std::ssize(stored_.values)) * to_double(count) / to_double(overlaps_.size() + 1);
+    parallel_for(parts, threads_for(parts, work), [&](Index part, Index /*worker*/) {
+      for (Index j = count * part / parts; j < count * (part + 1) / parts; ++j) body(j);
+    });
+  }
+
+  /// result = interleaved S[:, columns], for as many rows as `result` has.
+  void multiply_batch(ConstView interleaved, IndexSpan columns, View result) const {
+    for_each_part(columns, [&](Index j) {
+      std::array<double, batch> sums{};
+      with_packs([column = stored(at(columns, j)), x = interleaved.data, to = sums.data()]<class P>() FOLDWISE_INLINE {
+        P lanes[batch / P::width];  // NOLINT(*-avoid-c-arrays): must be plain to stay in registers
+        FOLDWISE_UNROLL for (Index k = 0; k < batch / P::width; ++k) lanes[k] = P::all(0);
+        for (Index e = 0; e < column.count; ++e) {
+          FOLDWISE_UNROLL for (Index k = 0; k < batch / P::width; ++k) {
+            lanes[k] =
+                lanes[k].plus_product(P::all(column.values[e]), P::load(x + column.rows[e] * batch + k * P::width));
+          }
+        }
+        FOLDWISE_UNROLL for (Index k = 0; k < batch / P::width; ++k) lanes[k].store(to + k * P::width);
+      });
+      std::copy_n(sums.begin(), result.rows, result.column(j));
+    });
+  }
+
+  CompressedColumns stored_;
+  VectorXd roots_;
+  VectorXd overlaps_;
+};
+
+}  // namespace foldwise::detail

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <foldwise/numerics/column_summary.hpp>
+#include <foldwise/numerics/linear_fits.hpp>
+#include <foldwise/numerics/summarise.hpp>
+#include <optional>
+
+namespace foldwise {
+
+/// The weighted means of a training set, and its weighted sums of products about them.
+struct Moments {
+  double weight = 0;  ///< The sum of the weights, or the number of rows.
+  Eigen::VectorXd x_mean;
+  Eigen::VectorXd y_mean;
+  Eigen::MatrixXd xx;  ///< features x features
+  Eigen::MatrixXd xy;  ///< features x targets
+  Eigen::MatrixXd yy;  ///< targets x targets
+};
+
+namespace detail {
+
+/// Rows whose summaries can be had for less than a pass over them.
+class SharedRows {
+ public:
+  SharedRows() = default;
+  SharedRows(const SharedRows&) = delete;
+  SharedRows& operator=(const SharedRows&) = delete;
+  virtual ~SharedRows() = default;
+
+  [[nodiscard]] virtual Index count() const = 0;
+  [[nodiscard]] virtual Indices rows() const = 0;
+  /// Of the leading `features` features and the targets. Empty if it has to be computed from the rows after all.
+  [[nodiscard]] virtual std::optional<MomentSummary> moments(Index features) const = 0;
+  [[nodiscard]] virtual std::optional<FactorSummary> factor(Index features) const = 0;
+};
+
+/// Whether cross-products of the features are the economical summary of `rows` rows.
+inline bool suits_moments(const Dataset& data, Index rows) {
+  constexpr Index few_features = 32;
+  const Index p = data.features();
+  if (p <= few_features) return true;
+  if (p > rows || 4 * bytes_of(p, p) > static_cast<double>(data.memory_limit)) return false;
+  return data.sparse() == nullptr || p <= 32 * data.sparse()->nonzeros() / data.rows();
+}
+
+/// Throws unless the squares of each column's values, and of their differences, are far from both ends of the range
+/// of doubles. A value of X that is not finite shows here too.
+inline void check_range(const Dataset& data, const SquareSummary& summary) {
+  constexpr double largest = 1e140;
+  for (Index j = 0; j < summary.columns(); ++j) {
+    const double spread = std::sqrt(summary.scatter.values[j]);
+    const double mean = std::abs(summary.centre.mean(j));
+    const auto name = [&] { return j < data.features() ? join({"feature ", j}) : "y"; };
+    if (!(spread < largest && mean < largest)) {
+      data.x->check(data.caller);
+      reject(data.caller, name(), " is too large; values, times the roots of their weights, must stay below ", largest);
+    }
+    const double size =
+        std::max({spread, mean, std::abs(summary.centre.origin[j]), std::abs(summary.centre.offset[j])});
+    if (size > 0 && spread < 1 / largest && size * epsilon < 1 / largest) {
+      reject(data.caller, name(), " is too small; unless it is all zero, it must exceed ", 1 / largest);
+    }
+  }
+}
+
+}  // namespace detail
+
+/// The rows that one model is fitted on, seen through any column-wise affine map that precedes it. Summaries are
+/// made when first asked for: in a search, by merging those of the folds.
+class TrainingSet {
+ public:
+  /// Every row of the dataset.
+  explicit TrainingSet(const detail::Dataset& data) : TrainingSet(data, detail::consecutive(data.rows())) {}
+
+  TrainingSet(const detail::Dataset& data, detail::Indices rows) : data_(data), rows_(data.weighted(std::move(rows))) {
+    check_not_empty();
+  }
+
+  TrainingSet(const detail::Dataset& data, const detail::SharedRows& shared) : data_(data), shared_(&shared) {
+    check_not_empty();
+  }
+
+  /// The number of rows with positive weight.
+  [[nodiscard]] Index rows() const { return shared_ != nullptr ? shared_->count() : std::ssize(row_indices()); }
+  [[nodiscard]] Index features() const { return data_.features(); }
+  [[nodiscard]] Index targets() const { return data_.targets(); }
+
+  [[nodiscard]] Moments moments() const {
+    using namespace detail;
+    const MomentSummary& raw = raw_moments();
+    const Index p = features();
+    const auto scale = [&](Index j) { return j < p && !map_.is_identity() ? map_.scale[j] : 1; };
+    MatrixXd cross = raw.scatter.values;
+    VectorXd mean(raw.columns());
+    for (Index j = 0; j < raw.columns(); ++j) {
+      mean[j] = ((raw.centre.origin[j] - (j < p && !map_.is_identity() ? map_.shift[j] : 0)) + raw.centre.offset[j]) *
+                scale(j);
+      for (Index i = j; i < raw.columns(); ++i) cross(i, j) *= scale(i) * scale(j);
+    }
+    mirror_lower(cross);
+    const ConstView all = view(cross);
+    return {raw.centre.weight,
+            mean.head(p),
+            mean.tail(targets()),
+            to_matrix(all.block(0, 0, p, p)),
+            to_matrix(all.block(0, p, p, targets())),
+            to_matrix(all.block(p, p, targets(), targets()))};
+  }
+
+  // The rest serves foldwise's own solvers and searches. Summaries are of the columns before the map.
+
+  [[nodiscard]] const detail::Dataset& data() const { return data_; }
+  [[nodiscard]] const AffineMap& map() const { return map_; }
+  void set_map(AffineMap map) { map_ = std::move(map); }
+
+  /// A fold is only scored, so its coefficients need not be right to the last digit.
+  [[nodiscard]] bool is_fold() const { return is_fold_; }
+  void mark_as_fold() { is_fold_ = true; }
+
+  [[nodiscard]] bool has_moments() const { return shared_ != nullptr || moments_.has_value(); }
+  [[nodiscard]] bool suits_moments() const { return has_moments() || detail::suits_moments(data_, rows()); }
+
+  [[nodiscard]] detail::IndexSpan row_indices() const {
+    if (!rows_) rows_ = shared_->rows();
+    return *rows_;
+  }
+
+  [[nodiscard]] const ColumnSummary& summary() const {
+    constexpr Index moments_cost_little = 8;
+    if (summary_) return *summary_;
+    detail::SquareSummary sums(0);
+    if (has_moments() || (features() <= moments_cost_little && data_.sparse() == nullptr)) {
+      const detail::MomentSummary& raw = unchecked_moments();
+      sums.centre = raw.centre;
+      sums.scatter.values = raw.scatter.values.diagonal();
+    } else {
+      sums = detail::summarise_columns(data_, row_indices());
+    }
+    if (features() < data_.x->cols() && !is_fold_) data_.x->check(data_.caller);
+    detail::check_range(data_, sums);
+    return summary_.emplace(std::move(sums), features(), data_.precision());
+  }
+
+  [[nodiscard]] const detail::MomentSummary& raw_moments() const {
+    const detail::MomentSummary& raw = unchecked_moments();
+    static_cast<void>(summary());
+    return raw;
+  }
+
+  [[nodiscard]] detail::FactorSummary raw_factor() const {
+    std::optional<detail::FactorSummary> merged = shared_ != nullptr ? shared_->factor(features()) : std::nullopt;
+    return merged ? std::move(*merged) : from_rows<detail::Triangle>();
+  }
+
+ private:
+  void check_not_empty() const {
+    if (rows() == 0) detail::reject(data_.caller, "the weights of a split's training rows are all zero");
+  }
+
+  template <class Scatter>
+  [[nodiscard]] detail::Summary<Scatter> from_rows() const {
+    detail::check_memory(data_.caller, "the products of the features", detail::bytes_of(features(), features()),
+                         data_.memory_limit);
+    return detail::summarise<Scatter>(data_, row_indices(), detail::consecutive(data_.columns()));
+  }
+
+  [[nodiscard]] const detail::MomentSummary& unchecked_moments() const {
+    if (!moments_ && shared_ != nullptr) moments_ = shared_->moments(features());
+    if (!moments_) moments_ = from_rows<detail::CrossProducts>();
+    return *moments_;
+  }
+
+  detail::Dataset data_;
+  const detail::SharedRows* shared_ = nullptr;
+  AffineMap map_;
+  bool is_fold_ = false;
+  mutable std::optional<detail::Indices> rows_;
+  mutable std::optional<ColumnSummary> summary_;
+  mutable std::optional<detail::MomentSummary> moments_;
+};
+
+}  // namespace foldwise

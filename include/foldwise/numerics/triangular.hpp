@@ -1,0 +1,122 @@
+#pragma once
+
+#include <foldwise/core/random.hpp>
+#include <foldwise/numerics/product.hpp>
+
+// Upper triangular matrices R with contiguous columns. What lies below the diagonal is never read.
+namespace foldwise::detail {
+
+/// x <- R^-T x
+inline void solve_transposed(ConstView r, double* x) {
+  for (Index j = 0; j < r.cols; ++j) x[j] = (x[j] - dot(r.column(j), x, j)) / r(j, j);
+}
+
+/// x <- R^-1 x
+inline void solve_upper(ConstView r, double* x) {
+  for (Index j = r.cols - 1; j >= 0; --j) {
+    x[j] /= r(j, j);
+    add_scaled(x, -x[j], r.column(j), j);
+  }
+}
+
+/// Where the recursive routines cut a triangle, so that most of their work is in products of whole tiles.
+constexpr Index split_point(Index size) { return size > 48 ? divide_up(size, 48) * 24 : divide_up(size, 8) * 4; }
+
+inline constexpr Index smallest_split = 12;
+
+/// Substitution on a small triangle, by rows of B so that the columns' chains of dependence overlap.
+inline void substitute(ConstView r, View b, bool transposed) {
+  for (Index step = 0; step < r.cols; ++step) {
+    const Index i = transposed ? step : r.cols - 1 - step;
+    const Index first = transposed ? 0 : i + 1;
+    const ConstView row = transposed ? r.transposed() : r;
+    for (Index j = 0; j < b.cols; ++j) {
+      double value = b(i, j);
+      for (Index k = first; k < first + step; ++k) value -= row(i, k) * b(k, j);
+      b(i, j) = value / r(i, i);
+    }
+  }
+}
+
+/// B <- R^-T B, or R^-1 B.
+inline void solve_triangular(ConstView r, View b, bool transposed) {
+  if (r.cols <= smallest_split) return substitute(r, b, transposed);
+  if (b.cols == 1 && b.row_step == 1) return transposed ? solve_transposed(r, b.data) : solve_upper(r, b.data);
+  const Index half = split_point(r.cols);
+  const Index rest = r.cols - half;
+  const View top = b.row_range(0, half);
+  const View bottom = b.row_range(half, rest);
+  if (transposed) {
+    solve_triangular(r.block(0, 0, half, half), top, true);
+    add_product(bottom, r.block(0, half, half, rest).transposed(), top, -1);
+    solve_triangular(r.block(half, half, rest, rest), bottom, true);
+  } else {
+    solve_triangular(r.block(half, half, rest, rest), bottom, false);
+    add_product(top, r.block(0, half, half, rest), bottom, -1);
+    solve_triangular(r.block(0, 0, half, half), top, false);
+  }
+}
+
+inline void solve_transposed(ConstView r, View b) { solve_triangular(r, b, true); }
+inline void solve_upper(ConstView r, View b) { solve_triangular(r, b, false); }
+
+/// Overwrites the upper triangle of A with R, where R' R = A. Returns false if A is not positive definite.
+inline bool cholesky_in_place(View a) {
+  if (a.cols <= smallest_split) {
+    for (Index j = 0; j < a.cols; ++j) {
+      substitute(a.block(0, 0, j, j), a.block(0, j, j, 1), true);
+      const double pivot = a(j, j) - dot(a.column(j), a.column(j), j);
+      if (!(pivot > 0)) return false;
+      a(j, j) = std::sqrt(pivot);
+    }
+    return true;
+  }
+  const Index half = split_point(a.cols);
+  const Index rest = a.cols - half;
+  const View corner = a.block(0, half, half, rest);
+  if (!cholesky_in_place(a.block(0, 0, half, half))) return false;
+  solve_transposed(a.block(0, 0, half, half), corner);
+  add_product(a.block(half, half, rest, rest).transposed(), corner.transposed(), corner, -1, Part::lower);
+  return cholesky_in_place(a.block(half, half, rest, rest));
+}
+
+inline void clear_below_diagonal(View a) {
+  for (Index j = 0; j < a.cols; ++j) {
+    for (Index i = j + 1; i < a.rows; ++i) a(i, j) = 0;
+  }
+}
+
+inline MatrixXd identity(Index size) {
+  MatrixXd matrix = zeros(size, size);
+  for (Index j = 0; j < size; ++j) matrix(j, j) = 1;
+  return matrix;
+}
+
+inline MatrixXd invert_upper(ConstView r) {
+  constexpr Index width = 96;
+  MatrixXd inverse = identity(r.cols);
+  for (Index first = 0; first < r.cols; first += width) {
+    const Index last = std::min(first + width, r.cols);
+    solve_upper(r.block(0, 0, last, last), view(inverse).block(0, first, last, last - first));
+  }
+  return inverse;
+}
+
+/// Estimates, by inverse iteration, 1 / s^2 for the smallest singular value s of R with its columns divided by
+/// `units`. The estimate is low by a small factor at worst, and is not finite if R is singular.
+inline double inverse_gram_norm(ConstView r, const VectorXd& units) {
+  if (r.cols == 0) return 0;
+  Random random(1);
+  VectorXd x(r.cols);
+  for (Index j = 0; j < r.cols; ++j) x[j] = random.symmetric();
+  for (int iteration = 0; iteration < 2; ++iteration) {
+    set_scaled(x.data(), 1 / norm(x), x.data(), r.cols);
+    set_products(x.data(), x.data(), units.data(), r.cols);
+    solve_transposed(r, x.data());
+    solve_upper(r, x.data());
+    set_products(x.data(), x.data(), units.data(), r.cols);
+  }
+  return norm(x);
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <foldwise/preprocessing/pipeline_model.hpp>
+
+namespace foldwise {
+namespace detail {
+
+template <class Steps>
+inline constexpr bool starts_with_transformers = []<std::size_t... I>(std::index_sequence<I...>) {
+  return (Transformer<std::tuple_element_t<I, Steps>> && ...);
+}(std::make_index_sequence<last_index<Steps>>());
+
+}  // namespace detail
+
+/// Transformers followed by an estimator, as one estimator. Every step is fitted on the rows that `fit` is given, so
+/// nothing leaks from a test fold.
+template <class... Parts>
+  requires(sizeof...(Parts) > 0)
+class Pipeline {
+ public:
+  using Steps = std::tuple<Parts...>;
+  static_assert(detail::starts_with_transformers<Steps>,
+                "foldwise: every step but the last needs a const fit(X) whose result has transform(X)");
+  static_assert(Estimator<detail::LastOf<Steps>>,
+                "foldwise: the last step needs a const fit(X, y) whose result has predict(X)");
+
+  using fast_paths_of = Pipeline;
+  static constexpr bool thread_safe = (detail::ThreadSafe<Parts> && ...);
+  /// Only a linear chain can centre without making X dense.
+  static constexpr bool accepts_sparse =
+      detail::Chain<Steps>::is_linear ? !detail::Chain<Steps>::expands : !detail::Chain<Steps>::maps && requires {
+        requires std::tuple_element_t<0, Steps>::accepts_sparse;
+      };
+  static constexpr bool accepts_multiple_targets = detail::AcceptsTargets<detail::LastOf<Steps>, Eigen::MatrixXd>;
+
+  Pipeline() = default;
+  Pipeline(Parts... parts) : steps_(std::move(parts)...) {}
+
+  template <FeatureData X, DenseData Y>
+    requires detail::AcceptsFeatures<Pipeline, X> && detail::AcceptsTargets<Pipeline, Y>
+  [[nodiscard]] auto fit(const X& x, const Y& y) const {
+    return fit_steps(x, y, nullptr);
+  }
+
+  template <FeatureData X, DenseData Y>
+    requires detail::AcceptsFeatures<Pipeline, X> && detail::AcceptsTargets<Pipeline, Y>
+  [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights) const {
+    return fit_steps(x, y, &weights);
+  }
+
+  template <std::size_t I>
+  [[nodiscard]] auto step() const {
+    return std::get<I>(steps_);
+  }
+  [[nodiscard]] auto final_step() const { return detail::last_of(steps_); }
+  [[nodiscard]] const Steps& steps() const& { return steps_; }
+  [[nodiscard]] Steps steps() const&& { return steps_; }
+
+  /// The first step in which one pipeline is simpler than the other decides.
+  [[nodiscard]] bool simpler_than(const Pipeline& other) const {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      bool result = false;
+      static_cast<void>((((result = detail::simpler(std::get<I>(steps_), std::get<I>(other.steps_))) ||
+                          detail::simpler(std::get<I>(other.steps_), std::get<I>(steps_))) ||
+                         ...));
+      return result;
+    }(std::index_sequence_for<Parts...>());
+  }
+
+  [[nodiscard]] Pipeline for_rows(const std::vector<Index>& rows) const
+    requires(detail::HoldsRowData<Parts> || ...)
+  {
+    return std::apply([&](const Parts&... parts) { return Pipeline(detail::for_rows(parts, rows)...); }, steps_);
+  }
+
+  friend bool operator==(const Pipeline& a, const Pipeline& b)
+    requires(std::equality_comparable<Parts> && ...)
+  {
+    return a.steps_ == b.steps_;
+  }
+
+ private:
+  template <class X, class Y>
+  [[nodiscard]] auto fit_steps(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
+    return PipelineModel(detail::fit_steps("Pipeline::fit", steps_, x, detail::as_targets(y), weights,
+                                           detail::SolveForModel<detail::TargetsOf<Y>>()));
+  }
+
+  Steps steps_;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <foldwise/numerics/training_set.hpp>
+#include <foldwise/preprocessing/transform.hpp>
+
+namespace foldwise {
+
+/// A fitted `StandardScaler`.
+class Standardization {
+ public:
+  using fast_paths_of = Standardization;
+
+  explicit Standardization(const ColumnSummary& columns)
+      : map_{Eigen::VectorXd(columns.size()), Eigen::VectorXd(columns.size())}, scale_(columns.size()) {
+    for (Index j = 0; j < columns.size(); ++j) {
+      const bool is_constant = columns.is_constant(j);
+      scale_[j] = is_constant ? 1 : std::sqrt(columns.variance(j));
+      map_.shift[j] = columns.mean(j);
+      map_.scale[j] = is_constant ? 0 : 1 / scale_[j];
+    }
+  }
+
+  [[nodiscard]] Index inputs() const { return scale_.size(); }
+  [[nodiscard]] const Eigen::VectorXd& mean() const& { return map_.shift; }
+  [[nodiscard]] Eigen::VectorXd mean() const&& { return map_.shift; }
+  /// The population deviations, with 1 for a constant column.
+  [[nodiscard]] const Eigen::VectorXd& scale() const& { return scale_; }
+  [[nodiscard]] Eigen::VectorXd scale() const&& { return scale_; }
+  [[nodiscard]] const AffineMap& affine_map() const& { return map_; }
+  [[nodiscard]] AffineMap affine_map() const&& { return map_; }
+
+  /// The z-scores, always in double. They are dense, so sparse X is taken only in a pipeline, which centres implicitly.
+  template <DenseData X>
+  [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
+    return apply("StandardScaler::transform", detail::source_of(x), [this](Index j, double* values, Index count) {
+      detail::shift_and_scale(values, -map_.shift[j], map_.scale[j], 0, count);
+    });
+  }
+
+  template <DenseData X>
+  [[nodiscard]] Eigen::MatrixXd inverse_transform(const X& z) const {
+    return apply("StandardScaler::inverse_transform", detail::source_of(z),
+                 [this](Index j, double* values, Index count) {
+                   detail::shift_and_scale(values, 0, scale_[j], map_.shift[j], count);
+                 });
+  }
+
+  /// Column `j` of the sample whose feature k is `input(k)`.
+  template <std::invocable<Index> Input>
+  [[nodiscard]] double transform_from(const Input& input, Index j) const {
+    return (input(j) - map_.shift[j]) * map_.scale[j];
+  }
+
+  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
+    detail::check_names("StandardScaler::feature_names", names, inputs());
+    return names;
+  }
+
+ private:
+  [[nodiscard]] Eigen::MatrixXd apply(std::string_view caller, const detail::Source& x,
+                                      detail::Callback<void(Index, double*, Index)> adjust) const {
+    detail::check_columns(caller, x.cols(), inputs());
+    return detail::transformed_features({.caller = caller, .x = &x}, adjust);
+  }
+
+  AffineMap map_;
+  Eigen::VectorXd scale_;
+};
+
+/// Turns each column into z-scores, with the population deviation. A column that was constant in the fit, to within
+/// the rounding of its scalar type, becomes 0.
+struct StandardScaler {
+  template <FeatureData X>
+  [[nodiscard]] Standardization fit(const X& x) const {
+    return fit_source(detail::source_of(x), nullptr);
+  }
+
+  template <FeatureData X>
+  [[nodiscard]] Standardization fit(const X& x, const Weights& weights) const {
+    return fit_source(detail::source_of(x), &weights.values);
+  }
+
+  /// A bare second argument is the targets, which a scaler ignores.
+  template <FeatureData X, DenseData Y, std::same_as<Weights>... W>
+  [[nodiscard]] Standardization fit(const X& x, const Y& /*y*/, const W&... weights) const {
+    return fit(x, weights...);
+  }
+
+  friend bool operator==(const StandardScaler&, const StandardScaler&) = default;
+
+  using fast_paths_of = StandardScaler;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_sparse = true;
+  static constexpr bool accepts_multiple_targets = true;
+
+  [[nodiscard]] static Standardization fit_columns(const ColumnSummary& columns) { return Standardization(columns); }
+
+ private:
+  static Standardization fit_source(const detail::Source& x, const Eigen::VectorXd* weights) {
+    const detail::Dataset data{.caller = "StandardScaler::fit", .x = &x, .weights = weights};
+    data.check_rows_and_weights();
+    return fit_columns(TrainingSet(data).summary());
+  }
+};
+
+}  // namespace foldwise

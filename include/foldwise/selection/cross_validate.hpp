@@ -1,0 +1,61 @@
+#pragma once
+
+#include <foldwise/selection/evaluation.hpp>
+#include <foldwise/selection/score_table.hpp>
+
+namespace foldwise {
+
+/// The scores of one estimator.
+template <class Model>
+class CrossValidation {
+ public:
+  CrossValidation(detail::ScoreTable table, std::vector<Model> models)
+      : table_(std::move(table)), scores_(table_.scores().transpose()), models_(std::move(models)) {}
+
+  /// One per fold, or one in all if the metric is pooled. A fold of no weight has NaN, and does not count.
+  [[nodiscard]] const Eigen::VectorXd& scores() const& { return scores_; }
+  [[nodiscard]] Eigen::VectorXd scores() const&& { return scores_; }
+  /// Each fold counts by the mean weight of its test rows.
+  [[nodiscard]] double mean() const { return table_.means()[0]; }
+  /// Throws unless there are two folds or more.
+  [[nodiscard]] double standard_error() const { return table_.standard_error("CrossValidation::standard_error", 0); }
+  /// One per fold if `Options::keep_models` was set, and otherwise none.
+  [[nodiscard]] const std::vector<Model>& models() const& { return models_; }
+  [[nodiscard]] std::vector<Model> models() const&& { return models_; }
+  [[nodiscard]] Method method() const { return table_.method(); }
+
+ private:
+  detail::ScoreTable table_;
+  Eigen::VectorXd scores_;
+  std::vector<Model> models_;
+};
+
+/// Fits `estimator` on the training rows of each split and scores it on the test rows.
+template <class E, FeatureData X, DenseData Y, class S, class M>
+[[nodiscard]] auto cross_validate(const E& estimator, const X& x, const Y& y, const S& splitter, const M& metric,
+                                  const Options& options = {}) {
+  if constexpr (detail::check_types<E, X, Y, S, M>()) {
+    constexpr const char* caller = "cross_validate";
+    using Evaluation = detail::Evaluation<E, X, Y>;
+    using Model = typename Evaluation::Model;
+    Evaluation evaluation(caller, std::vector<E>(1, estimator), x, y, splitter, options);
+    std::vector<std::optional<Model>> kept(options.keep_models ? detail::to_size(evaluation.folds().count()) : 0);
+    detail::ScoreTable table(
+        evaluation.data(), evaluation.folds(), 1, detail::ScorerFor(detail::chosen_metric<E, X, Y>(metric)),
+        [&](detail::Recorder& recorder) { return evaluation.run(recorder, options.keep_models ? &kept : nullptr); });
+    if (table.failure(0)) table.failure(0).raise(caller);
+    std::vector<Model> models;
+    models.reserve(kept.size());
+    for (std::optional<Model>& model : kept) models.push_back(std::move(model).value());
+    return CrossValidation<Model>(std::move(table), std::move(models));
+  }
+}
+
+/// With the default metric: `zero_one_loss` if the predictions are integers, and otherwise `mean_squared_error`.
+template <class E, FeatureData X, DenseData Y, class S>
+[[nodiscard]] auto cross_validate(const E& estimator, const X& x, const Y& y, const S& splitter,
+                                  const Options& options = {}) {
+  return cross_validate(estimator, x, y, splitter, detail::DefaultMetric{}, options);
+}
+
+}  // namespace foldwise

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <foldwise/numerics/chain.hpp>
+#include <foldwise/selection/recorder.hpp>
+#include <functional>
+
+namespace foldwise::detail {
+
+/// Candidates that are the same linear chain but for alpha, with their type erased.
+struct Family {
+  Indices candidates;
+  std::vector<double> alphas;  ///< One per candidate, descending.
+  std::optional<Monomials> monomials;
+  std::function<AffineMap(const ColumnSummary&)> fit_map;  ///< Empty if the chain has no map.
+  std::function<LinearFits(const TrainingSet&, std::span<const double>)> solve;
+  std::function<void(const LeaveOneOutRequest&)> leave_one_out;  ///< Empty if there is no formula.
+
+  [[nodiscard]] Dataset expand(const Dataset& data) const { return data.expanded(monomials ? &*monomials : nullptr); }
+
+  /// Fits the map, and from then on sees `set` through it.
+  void apply_map(TrainingSet& set) const {
+    if (fit_map) set.set_map(fit_map(set.summary()));
+  }
+
+  /// Calls `visit(candidates, fits)` with the solutions on a fold's training rows, as functions of the unmapped
+  /// features. If the path does not converge, each alpha is tried by itself, so that only the guilty fail.
+  void solve_fold(TrainingSet& set, Index fold, Recorder& recorder,
+                  Callback<void(IndexSpan, const LinearFits&)> visit) const {
+    set.mark_as_fold();
+    apply_map(set);
+    const auto attempt = [&](Index first, Index count) {
+      LinearFits fits;
+      try {
+        fits = solve(set, std::span(alphas).subspan(to_size(first), to_size(count)));
+      } catch (const ConvergenceError& error) {
+        if (count == 1) recorder.fail(at(candidates, first), {fold, error.what(), true});
+        return count == 1;
+      }
+      visit(slice(candidates, first, count), before_map(std::move(fits), set.map()));
+      return true;
+    };
+    if (attempt(0, std::ssize(alphas))) return;
+    for (Index a = 0; a < std::ssize(alphas); ++a) attempt(a, 1);
+  }
+};
+
+/// Predicts `rows` of `data` with the fits of those `candidates` that are at `positions`, and records that.
+inline void record_predictions(IndexSpan candidates, const LinearFits& fits, IndexSpan positions, const Dataset& data,
+                               IndexSpan rows, Index fold, Recorder& recorder) {
+  constexpr Index most_elements = Index{1} << 22;
+  const Index targets = fits.size() / std::ssize(candidates);
+  const Index at_once = std::max<Index>(12, most_elements / (std::ssize(rows) * targets));
+  for (Index first = 0; first < std::ssize(positions); first += at_once) {
+    Indices some;
+    Indices columns;
+    for (const Index position : slice(positions, first, at_once)) {
+      some.push_back(at(candidates, position));
+      for (Index t = 0; t < targets; ++t) columns.push_back(position * targets + t);
+    }
+    recorder.record(some, fold,
+                    view(some.size() == candidates.size() ? evaluate(fits, data, rows)
+                                                          : evaluate(select_fits(fits, columns), data, rows)));
+  }
+}
+
+/// The positions of equal values, in order of first appearance.
+inline std::vector<Indices> group_equal(Index count, Callback<bool(Index, Index)> equal) {
+  std::vector<Indices> groups;
+  for (Index i = 0; i < count; ++i) {
+    const auto found =
+        std::find_if(groups.rbegin(), groups.rend(), [&](const Indices& group) { return equal(group.front(), i); });
+    (found != groups.rend() ? *found : groups.emplace_back()).push_back(i);
+  }
+  return groups;
+}
+
+template <class Steps>
+Family family_of(const Steps& steps, Index inputs) {
+  using Last = LastOf<Steps>;
+  Family family;
+  if constexpr (Chain<Steps>::expands) family.monomials = std::get<0>(steps).fit_width(inputs).monomials();
+  if constexpr (Chain<Steps>::maps) {
+    family.fit_map = [step = std::get<Chain<Steps>::map_index>(steps)](const ColumnSummary& columns) -> AffineMap {
+      return step.fit_columns(columns).affine_map();
+    };
+  }
+  family.solve = [last = last_of(steps)](const TrainingSet& set, [[maybe_unused]] std::span<const double> alphas) {
+    if constexpr (PathEstimator<Last>) {
+      return last.solve_path(set, alphas);
+    } else {
+      return last.solve(set);
+    }
+  };
+  if constexpr (LeaveOneOutEstimator<Last>) {
+    family.leave_one_out = [last = last_of(steps)](const LeaveOneOutRequest& request) { last.leave_one_out(request); };
+  }
+  return family;
+}
+
+/// Sorts linear chains, whose numbers as candidates are `numbers`, into families.
+template <class Steps>
+std::vector<Family> families_of(std::string_view caller, std::vector<Steps> chains, IndexSpan numbers, Index inputs) {
+  constexpr bool has_path = PathEstimator<LastOf<Steps>>;
+  VectorXd alphas = filled(std::ssize(chains), 0);
+  if constexpr (has_path) {
+    for (Index i = 0; i < alphas.size(); ++i) {
+      alphas[i] = std::exchange(last_of(at(chains, i)).alpha, 0.0);
+      check_non_negative(caller, "alpha", alphas[i]);
+    }
+  }
+  std::vector<Family> families;
+  for (const Indices& group :
+       group_equal(alphas.size(), [&](Index a, Index b) { return has_path && at(chains, a) == at(chains, b); })) {
+    Family& family = families.emplace_back(family_of(at(chains, group.front()), inputs));
+    for (const Index position : descending_order(as_span(select(alphas, group)))) {
+      family.candidates.push_back(at(numbers, at(group, position)));
+      family.alphas.push_back(alphas[at(group, position)]);
+    }
+  }
+  return families;
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <foldwise/core/memory.hpp>
+#include <foldwise/selection/partition.hpp>
+
+namespace foldwise::detail {
+
+/// A splitter's splits, checked, with its type erased. Training rows are stored only if they are not simply all the
+/// rest, so leave-one-out takes O(n) memory.
+class Folds {
+ public:
+  template <Splitter S>
+  Folds(std::string_view caller, const S& splitter, const VectorXd& y, std::uint64_t memory_limit)
+      : caller_(caller), rows_(y.size()) {
+    auto&& splits = splitter.split(y);
+    if constexpr (std::same_as<std::remove_cvref_t<decltype(splits)>, Partition>) {
+      assign(splits);
+    } else {
+      check_memory(caller, "the splits", bytes_of(std::ranges::ssize(splits), 4), memory_limit);
+      for (const Split& split : splits) add(split, memory_limit);  // NOLINT(performance-implicit-conversion-in-loop)
+    }
+    if (count() == 0) reject(caller, "the splitter gave no splits");
+  }
+
+  [[nodiscard]] Index count() const { return std::ssize(starts_) - 1; }
+  [[nodiscard]] IndexSpan test(Index fold) const { return slice(tested_, start(fold), start(fold + 1) - start(fold)); }
+  /// The test rows of every fold, one fold after another, and where a fold's begin among them.
+  [[nodiscard]] IndexSpan tested() const { return tested_; }
+  [[nodiscard]] Index start(Index fold) const { return at(starts_, fold); }
+
+  [[nodiscard]] bool trains_on_rest(Index fold) const { return trained_.empty() || at(trained_, fold).empty(); }
+  [[nodiscard]] Index train_size(Index fold) const {
+    return trains_on_rest(fold) ? rows_ - std::ssize(test(fold)) : std::ssize(at(trained_, fold));
+  }
+
+  [[nodiscard]] Indices train(Index fold) const {
+    if (!trains_on_rest(fold)) return at(trained_, fold);
+    Indices rows = consecutive(rows_);
+    for (const Index row : test(fold)) at(rows, row) = -1;
+    std::erase(rows, -1);
+    return rows;
+  }
+
+  [[nodiscard]] bool all_train_on_rest() const { return stored_training_rows_ == 0; }
+
+  [[nodiscard]] bool tests_each_row_once() const {
+    std::vector<bool> seen(to_size(rows_), false);
+    for (const Index row : tested_) at(seen, row) = true;
+    return std::ssize(tested_) == rows_ && std::find(seen.begin(), seen.end(), false) == seen.end();
+  }
+
+  [[nodiscard]] bool is_leave_one_out() const {
+    return count() == rows_ && all_train_on_rest() && tests_each_row_once();
+  }
+
+ private:
+  void assign(const Partition& partition) {
+    const Indices& fold_of_row = partition.fold_of_row();
+    const Index folds = std::ssize(partition);
+    if (std::ssize(fold_of_row) != rows_)
+      reject(caller_, "the splitter gave folds for ", fold_of_row.size(), " rows, but there are ", rows_);
+    if (folds < 2 || folds > rows_) reject(caller_, "the splitter made ", folds, " folds of ", rows_, " rows");
+    starts_.assign(to_size(folds + 1), 0);
+    for (const Index fold : fold_of_row) {
+      if (fold < 0 || fold >= folds) reject(caller_, "the splitter put a row in fold ", fold, " of ", folds);
+      ++at(starts_, fold + 1);
+    }
+    for (Index fold = 0; fold < folds; ++fold) {
+      if (start(fold + 1) == 0) reject(caller_, "split ", fold, " has no test rows");
+      at(starts_, fold + 1) += start(fold);
+    }
+    tested_.resize(to_size(rows_));
+    Indices ends = starts_;
+    for (Index row = 0; row < rows_; ++row) at(tested_, at(ends, at(fold_of_row, row))++) = row;
+  }
+
+  void add(const Split& split, std::uint64_t memory_limit) {
+    const Index fold = count();
+    for (const Indices* rows : {&split.train, &split.test}) {
+      const char* name = rows == &split.train ? "training" : "test";
+      if (rows->empty()) reject(caller_, "split ", fold, " has no ", name, " rows");
+      for (const Index row : *rows) {
+        if (row < 0 || row >= rows_)
+          reject(caller_, "split ", fold, " has the ", name, " row ", row, ", but there are ", rows_, " rows");
+      }
+    }
+    check_memory(caller_, "the splits", bytes_of(std::ssize(tested_) + stored_training_rows_, 1), memory_limit);
+    tested_.insert(tested_.end(), split.test.begin(), split.test.end());
+    starts_.push_back(std::ssize(tested_));
+    trained_.emplace_back();
+    if (std::ssize(split.train) == train_size(fold) && split.train == train(fold)) return;
+    trained_.back() = split.train;
+    stored_training_rows_ += std::ssize(split.train);
+  }
+
+  std::string_view caller_;
+  Index rows_;
+  Indices tested_;
+  Indices starts_{0};
+  std::vector<Indices> trained_;
+  Index stored_training_rows_ = 0;
+};
+
+}  // namespace foldwise::detail

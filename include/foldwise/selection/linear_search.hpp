@@ -1,0 +1,162 @@
+#pragma once
+
+#include <foldwise/selection/family.hpp>
+#include <foldwise/selection/fold_summaries.hpp>
+#include <foldwise/selection/options.hpp>
+#include <foldwise/selection/residual_squares.hpp>
+
+namespace foldwise::detail {
+
+/// Cross-validates linear chains straight from the caller's X. Families whose features are the leading columns of
+/// another's, such as the lower degrees of a polynomial, share its pass over the data.
+class LinearSearch {
+ public:
+  /// The dataset and the folds must outlive the search.
+  LinearSearch(const Dataset& data, const Folds& folds, std::vector<Family> families, bool thread_safe)
+      : data_(data),
+        folds_(folds),
+        families_(std::move(families)),
+        shared_(families_.size(), nullptr),
+        thread_safe_(thread_safe) {
+    VectorXd widths(std::ssize(families_));
+    for (Index f = 0; f < widths.size(); ++f) widths[f] = to_double(dataset(f).features());
+    widest_first_ = descending_order(as_span(widths));
+    for (Index fold = 0; fold < folds.count(); ++fold)
+      most_training_rows_ = std::max(most_training_rows_, folds.train_size(fold));
+    for (const Index f : widest_first_) share_summaries(f);
+    if (summaries_.empty() || !summaries_.front()->saw_all_finite()) data.x->check(data.caller);
+  }
+
+  Method run(Recorder& recorder) const {
+    const ThreadBudget budget(thread_safe_ ? ThreadBudget::current() : 1);
+    const bool by_formula = families_.front().leave_one_out && folds_.is_leave_one_out();
+    std::vector<Indices> pending(families_.size());
+    double nanoseconds = 0;
+    for (const Index f : widest_first_) {
+      at(pending, f) = by_formula ? leave_one_out(f, recorder) : consecutive(folds_.count());
+      std::erase_if(at(pending, f), [&](Index fold) { return !recorder.needs(fold); });
+      nanoseconds += to_double(std::ssize(at(pending, f))) * fold_nanoseconds(f);
+    }
+    std::vector<std::pair<Index, Index>> tasks;
+    for (const Index f : widest_first_) {
+      for (const Index fold : at(pending, f)) tasks.emplace_back(f, fold);
+    }
+    const Index threads = std::min(threads_for(std::ssize(tasks), nanoseconds), threads_within_memory());
+    parallel_for(std::ssize(tasks), threads, [&](Index task, Index /*worker*/) {
+      score_fold(at(tasks, task).first, at(tasks, task).second, recorder);
+    });
+    if (by_formula && std::ssize(tasks) < folds_.count() * std::ssize(families_)) return Method::leverages;
+    return summaries_.empty() ? Method::paths : Method::moments;
+  }
+
+  /// Calls `visit` with a candidate's training rows for a fold, or for `FoldSummaries::all_rows`.
+  void with_candidate_rows(Index candidate, Index fold, Callback<void(TrainingSet&)> visit) const {
+    const auto family = std::find_if(families_.begin(), families_.end(), [&](const Family& some) {
+      return std::find(some.candidates.begin(), some.candidates.end(), candidate) != some.candidates.end();
+    });
+    with_rows(family - families_.begin(), fold,
+              [&](TrainingSet& set, const FoldSummaries::Rows* /*rows*/) { visit(set); });
+  }
+
+ private:
+  [[nodiscard]] Dataset dataset(Index family) const { return at(families_, family).expand(data_); }
+
+  void share_summaries(Index family) {
+    if (!suits_moments(dataset(family), most_training_rows_)) return;
+    const std::optional<Monomials>& own = at(families_, family).monomials;
+    for (const Index other : widest_first_) {
+      const std::optional<Monomials>& wider = at(families_, other).monomials;
+      if (at(shared_, other) == nullptr || (own && wider && !wider->starts_with(*own))) continue;
+      at(shared_, family) = at(shared_, other);
+      return;
+    }
+    if (auto summaries = FoldSummaries::of(dataset(family), folds_))
+      at(shared_, family) = summaries_.emplace_back(std::move(summaries)).get();
+  }
+
+  void with_rows(Index family, Index fold, Callback<void(TrainingSet&, const FoldSummaries::Rows*)> visit) const {
+    if (at(shared_, family) != nullptr) {
+      const FoldSummaries::Rows rows(*at(shared_, family), fold);
+      TrainingSet set(dataset(family), rows);
+      return visit(set, &rows);
+    }
+    TrainingSet set(dataset(family), fold == FoldSummaries::all_rows ? consecutive(data_.rows()) : folds_.train(fold));
+    visit(set, nullptr);
+  }
+
+  [[nodiscard]] double fold_nanoseconds(Index family) const {
+    const double p = to_double(dataset(family).features());
+    const double n = to_double(most_training_rows_);
+    const double alphas = to_double(std::ssize(at(families_, family).alphas));
+    const double rows_read = at(shared_, family) != nullptr ? to_double(std::ssize(folds_.test(0))) : n;
+    return 2000 + 200 * alphas + p * (rows_read + std::min(n, p) * (p + alphas)) / 4;
+  }
+
+  /// Each fold in progress holds a few square matrices and, if X is sparse, a copy of its rows. For sparse X that is
+  /// held to twice the matrix; further cores work inside the folds.
+  [[nodiscard]] Index threads_within_memory() const {
+    const Index side = std::min(dataset(widest_first_.front()).features(), most_training_rows_);
+    if (data_.sparse() != nullptr && summaries_.empty())
+      return data_.sparse()->nonzeros() > 1'000'000 ? 2 : folds_.count();
+    return static_cast<Index>(
+        std::clamp(static_cast<double>(data_.memory_limit) / (8 * bytes_of(side + 1, side + 1)), 1.0, 1e6));
+  }
+
+  void score_fold(Index family, Index fold, Recorder& recorder) const {
+    with_rows(family, fold, [&](TrainingSet& set, const FoldSummaries::Rows* rows) {
+      at(families_, family).solve_fold(set, fold, recorder, [&](IndexSpan candidates, const LinearFits& fits) {
+        Indices unscored = consecutive(std::ssize(candidates));
+        const FoldSummaries* shared = at(shared_, family);
+        if (recorder.takes_squares() && rows != nullptr && shared->has_test_moments() &&
+            4 * std::ssize(folds_.test(fold)) > set.features()) {
+          MomentSummary moments = shared->test_moments(fold, set.features());
+          ResidualSquares squares(fits, moments, set.features());
+          squares.use_moments(std::move(moments.scatter.values));
+          if (rows->used_factor()) squares.use_factor(shared->test_factor(fold, set.features()).scatter.values);
+          std::erase_if(unscored, [&](Index k) {
+            if (!squares.of(k).empty()) recorder.record_squares(at(candidates, k), fold, squares.of(k));
+            return !squares.of(k).empty();
+          });
+        }
+        record_predictions(candidates, fits, unscored, set.data(), folds_.test(fold), fold, recorder);
+      });
+    });
+  }
+
+  /// Returns the folds that the formula did not settle.
+  Indices leave_one_out(Index index, Recorder& recorder) const {
+    const Family& family = at(families_, index);
+    Indices fold_of_row(to_size(data_.rows()));
+    for (Index fold = 0; fold < folds_.count(); ++fold) at(fold_of_row, folds_.test(fold).front()) = fold;
+    Indices settled(fold_of_row.size(), 0);
+    const auto deliver = [&](IndexSpan rows, Index first_alpha, ConstView predictions) {
+      const IndexSpan candidates = slice(family.candidates, first_alpha, predictions.rows / data_.targets());
+      VectorXd scratch(predictions.rows);
+      for (Index i = 0; i < predictions.cols; ++i) {
+        const Index fold = at(fold_of_row, at(rows, i));
+        if (!all_finite(predictions.column(i), predictions.rows)) continue;
+        recorder.record_row(candidates, fold, predictions.column(i), scratch.data());
+        at(settled, fold) += std::ssize(candidates);
+      }
+    };
+    with_rows(index, FoldSummaries::all_rows, [&](TrainingSet& set, const FoldSummaries::Rows* /*rows*/) {
+      const Callback<AffineMap(const ColumnSummary&)> fit_map = family.fit_map;
+      family.apply_map(set);
+      if (set.rows() > 2) family.leave_one_out({set, family.alphas, family.fit_map ? &fit_map : nullptr, deliver});
+    });
+    Indices unsettled = consecutive(folds_.count());
+    std::erase_if(unsettled, [&](Index fold) { return at(settled, fold) == std::ssize(family.candidates); });
+    return unsettled;
+  }
+
+  const Dataset& data_;
+  const Folds& folds_;
+  std::vector<Family> families_;
+  Indices widest_first_;
+  Index most_training_rows_ = 0;
+  std::vector<std::unique_ptr<FoldSummaries>> summaries_;
+  std::vector<const FoldSummaries*> shared_;  ///< By family; null if it shares nothing.
+  bool thread_safe_;
+};
+
+}  // namespace foldwise::detail

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <chrono>
+#include <foldwise/selection/family.hpp>
+#include <foldwise/selection/take_rows.hpp>
+
+// Cross-validation on copies of each fold's rows, for estimators that offer no better way.
+namespace foldwise::detail {
+
+/// The features that a type is handed for an `X`: exactly `MatrixXd`, unless `X` is sparse.
+template <class X>
+using FeaturesOf = typename std::conditional_t<SparseData<X>, X, MatrixXd>::PlainObject;
+
+/// Copies the chosen rows of dense features, in parallel.
+inline MatrixXd copy_rows(const Dataset& data, IndexSpan rows) {
+  MatrixXd result = allocate(std::ssize(rows), data.features());
+  const Index width = data.x->is_row_major() ? 256 : 4;
+  const Index strips = divide_up(result.cols(), width);
+  parallel_for(strips, threads_for(strips, to_double(result.size())), [&](Index strip, Index /*worker*/) {
+    const View block = view(result).column_range(strip * width, std::min(width, result.cols() - strip * width));
+    data.read(rows, consecutive(block.cols, strip * width), block);
+  });
+  return result;
+}
+
+/// Some of the rows, as a user's type expects them.
+template <class Features, class Targets>
+struct Sample {
+  template <class X>
+  Sample(const Dataset& data, const X& all_x, Indices chosen)
+      : rows(std::move(chosen)),
+        y(select_rows(data.y, rows)),
+        weights(data.weights != nullptr ? data.weights_of(rows) : VectorXd()) {
+    if constexpr (SparseData<X>) {
+      x = take_rows(all_x, rows);
+    } else {
+      x = copy_rows(data, rows);
+    }
+    if (weights.size() > 0 && weights.sum() == 0)
+      reject(data.caller, "the weights of a split's training rows are all zero");
+  }
+
+  template <class E>
+  [[nodiscard]] ModelOf<E, Features, Targets> fit(std::string_view caller, const E& estimator) const {
+    return fit_estimator(caller, for_rows(estimator, rows), x, y, optional_weights(weights));
+  }
+
+  Indices rows;
+  Features x;
+  Targets y;
+  VectorXd weights;
+};
+
+template <class Model, class Features>
+void record_model(const Model& model, const Features& x, Index candidate, Index fold, Recorder& recorder) {
+  const MatrixXd predictions = as_targets(model.predict(x));
+  if (predictions.rows() != x.rows() || predictions.cols() != recorder.data().targets()) {
+    reject(recorder.data().caller, "predict gave ", predictions.rows(), " x ", predictions.cols(), " values for ",
+           x.rows(), " rows and ", recorder.data().targets(), " targets");
+  }
+  recorder.record({&candidate, 1}, fold, predictions);
+}
+
+/// Runs `body(fold, candidates)` to cover every candidate on every fold that is needed. What a user's fit costs is not
+/// known, so on small data the first task is timed to see whether threads would pay.
+inline void for_each_refit(const Recorder& recorder, Index candidates, bool may_cut_candidates, bool thread_safe,
+                           Callback<void(Index, IndexSpan)> body) {
+  const Dataset& data = recorder.data();
+  const Index elements = data.sparse() != nullptr ? 2 * data.sparse()->nonzeros() : data.rows() * data.features();
+  check_memory(data.caller, "a copy of the rows for each fit", bytes_of(elements, 1), data.memory_limit);
+  const Index folds = recorder.folds().count();
+  const Index parts =
+      may_cut_candidates && thread_safe ? std::min(candidates, divide_up(4 * ThreadBudget::current(), folds)) : 1;
+  const Indices all = consecutive(candidates);
+  const auto run = [&](Index task) {
+    const Index first = candidates * (task % parts) / parts;
+    body(task / parts, slice(all, first, candidates * (task % parts + 1) / parts - first));
+  };
+  const Index tasks = folds * parts;
+  double nanoseconds = to_double(elements) * to_double(candidates) * to_double(folds);
+  const Index timed = thread_safe && nanoseconds < 1e7 ? 1 : 0;
+  if (timed > 0) {
+    const auto start = std::chrono::steady_clock::now();
+    run(0);
+    nanoseconds = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() *
+                  to_double(tasks) / 8;
+  }
+  const auto fit_in_memory =
+      static_cast<Index>(std::min(static_cast<double>(data.memory_limit) / bytes_of(elements + 1, 1), 1e6));
+  const Index threads = thread_safe ? std::min(threads_for(tasks - timed, nanoseconds), fit_in_memory) : 1;
+  parallel_for(tasks - timed, threads, [&](Index task, Index /*worker*/) { run(task + timed); });
+}
+
+template <class Steps>
+inline constexpr bool shares_steps = false;
+
+/// Steps that are not a linear chain but end in one, and can all be compared: on each fold, candidates share the fits
+/// of their common leading transformers, and then one path.
+template <class... Parts>
+inline constexpr bool shares_steps<std::tuple<Parts...>> =
+    (Shareable<Parts> && ...) && MomentEstimator<LastOf<std::tuple<Parts...>>>;
+
+template <class Steps, class Targets>
+void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers, const MatrixXd& train_x,
+                        const Targets& train_y, const VectorXd* weights, const MatrixXd& test_x, Index fold,
+                        Recorder& recorder) {
+  const std::string_view caller = recorder.data().caller;
+  if constexpr (Chain<Steps>::is_linear) {
+    const auto train_source = source_of(train_x);
+    const auto test_source = source_of(test_x);
+    const Dataset train = checked_dataset(caller, train_source, train_y, weights, recorder.data().memory_limit);
+    for (const Family& family : families_of(caller, candidates, numbers, train_x.cols())) {
+      TrainingSet set(family.expand(train));
+      family.solve_fold(set, fold, recorder, [&](IndexSpan solved, const LinearFits& fits) {
+        record_predictions(solved, fits, consecutive(std::ssize(solved)),
+                           family.expand({.caller = caller, .x = &test_source}), consecutive(test_x.rows()), fold,
+                           recorder);
+      });
+    }
+  } else {
+    const auto same_head = [&](Index a, Index b) {
+      return std::get<0>(at(candidates, a)) == std::get<0>(at(candidates, b));
+    };
+    for (const Indices& group : group_equal(std::ssize(candidates), same_head)) {
+      std::vector<decltype(tail_of(candidates.front()))> tails;
+      Indices tail_numbers;
+      for (const Index position : group) {
+        tails.push_back(tail_of(at(candidates, position)));
+        tail_numbers.push_back(at(numbers, position));
+      }
+      const auto head = fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, weights);
+      score_shared_steps(tails, tail_numbers, MatrixXd(head.transform(train_x)), train_y, weights,
+                         MatrixXd(head.transform(test_x)), fold, recorder);
+    }
+  }
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <foldwise/selection/options.hpp>
+#include <foldwise/selection/recorder.hpp>
+
+namespace foldwise::detail {
+
+/// The scores of every candidate on every fold, their means, and the choice among them.
+class ScoreTable {
+ public:
+  /// `run` evaluates the candidates into the recorder that it is given.
+  ScoreTable(const Dataset& data, const Folds& folds, Index candidates, const Scorer& scorer,
+             Callback<Method(Recorder&)> run)
+      : metric_(scorer.traits()) {
+    if (data.weights != nullptr && !metric_.takes_weights) {
+      reject(data.caller, "weights were given, but the metric cannot be called as metric(y, predictions, weights)");
+    }
+    if (data.weights != nullptr && data.weights_of(folds.tested()).sum() == 0)
+      reject(data.caller, "the weights of all test rows are zero");
+    if (metric_.is_pooled) {
+      PredictionRecorder recorder(data, folds, candidates);
+      method_ = run(recorder);
+      failures_ = recorder.failures();
+      fold_weights_ = filled(1, 1);
+      scores_.resize(candidates, 1);
+      const Truth truth(data, folds.tested());
+      for (Index c = 0; c < candidates; ++c)
+        scores_(c, 0) = at(failures_, c) ? not_a_number : truth.score(scorer, recorder.of(c));
+    } else {
+      ScoreRecorder recorder(data, folds, candidates, scorer);
+      method_ = run(recorder);
+      failures_ = recorder.failures();
+      fold_weights_ = recorder.fold_weights();
+      scores_ = recorder.take_scores();
+    }
+    average();
+  }
+
+  [[nodiscard]] const Scorer::Traits& metric() const { return metric_; }
+  [[nodiscard]] Method method() const { return method_; }
+  [[nodiscard]] const MatrixXd& scores() const { return scores_; }
+  [[nodiscard]] const VectorXd& means() const { return means_; }
+  [[nodiscard]] const Failure& failure(Index candidate) const { return failures_.at(to_size(candidate)); }
+  [[nodiscard]] Index counted_folds() const {
+    return std::count_if(fold_weights_.data(), fold_weights_.data() + fold_weights_.size(),
+                         [](double w) { return w > 0; });
+  }
+
+  /// Of the mean over folds, as if they were independent.
+  [[nodiscard]] double standard_error(std::string_view caller, Index candidate) const {
+    const Index folds = counted_folds();
+    if (folds < 2)
+      reject(caller, "a standard error needs the scores of two folds or more, but there is ",
+             metric_.is_pooled ? "one pooled score" : "one");
+    const double squares = weighted_sum(scores_.cols(), &fold_weights_, [&](Index fold) {
+      return square(scores_(candidate, fold) - means_[candidate]);
+    });
+    return std::sqrt(squares / fold_weights_.sum() / to_double(folds - 1));
+  }
+
+  /// Lower is better; a failed candidate is worst.
+  [[nodiscard]] double loss(Index candidate) const {
+    return failure(candidate) ? infinity : (metric_.higher_is_better ? -1 : 1) * means_[candidate];
+  }
+
+  [[nodiscard]] Index choose(std::string_view caller, Selection selection, Callback<bool(Index, Index)> simpler) const {
+    // Different routes to the same model may differ by this much, which is a tie.
+    constexpr double rounding = 1e-13;
+    double least = infinity;
+    for (Index c = 0; c < means_.size(); ++c) least = std::min(least, loss(c));
+    if (least == infinity) failure(0).raise(caller, "every candidate failed; the first because ");
+    const auto simplest_within = [&](double margin) {
+      Index chosen = -1;
+      for (Index c = 0; c < means_.size(); ++c) {
+        if (loss(c) <= least + margin && (chosen < 0 || simpler(c, chosen))) chosen = c;
+      }
+      return chosen;
+    };
+    const double tie = rounding * std::abs(least);
+    const Index best = simplest_within(tie);
+    return selection == Selection::best ? best : simplest_within(tie + standard_error(caller, best));
+  }
+
+ private:
+  void average() {
+    // A failed candidate's scores are incomplete.
+    for (Index c = 0; c < scores_.rows(); ++c) {
+      for (Index fold = 0; failure(c) && fold < scores_.cols(); ++fold) scores_(c, fold) = not_a_number;
+    }
+    constexpr Index chunk = 4096;
+    const double total = fold_weights_.sum();
+    means_ =
+        sum_chunks(scores_.rows(), 1, divide_up(scores_.cols(), chunk), to_double(scores_.size()),
+                   [&](Index index, View sum, Scratch& /*scratch*/) {
+                     for (Index fold = index * chunk; fold < std::min(scores_.cols(), (index + 1) * chunk); ++fold) {
+                       if (fold_weights_[fold] > 0)
+                         add_scaled(sum.data, fold_weights_[fold], &scores_(0, fold), sum.rows);
+                     }
+                   });
+    for (Index c = 0; c < means_.size(); ++c) {
+      means_[c] /= total;
+      if (std::isfinite(means_[c]) || failure(c)) continue;
+      Index fold = 0;
+      while (fold + 1 < scores_.cols() && (fold_weights_[fold] == 0 || std::isfinite(scores_(c, fold)))) ++fold;
+      at(failures_, c) = {fold, join({"the score in fold ", fold, " is ", scores_(c, fold)}), false};
+      means_[c] = not_a_number;
+    }
+  }
+
+  Scorer::Traits metric_;
+  Method method_ = Method::refits;
+  MatrixXd scores_;
+  VectorXd fold_weights_;
+  VectorXd means_;
+  std::vector<Failure> failures_;
+};
+
+}  // namespace foldwise::detail

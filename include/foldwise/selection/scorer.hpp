@@ -1,0 +1,108 @@
+#pragma once
+
+#include <foldwise/selection/metrics.hpp>
+#include <mutex>
+
+namespace foldwise::detail {
+
+/// A metric with its type erased, which may be called from any thread.
+class Scorer {
+ public:
+  struct Traits {
+    std::string name;
+    bool higher_is_better = false;
+    bool is_pooled = false;
+    bool takes_weights = false;
+    bool takes_squares = false;
+    bool needs_several_rows = false;
+  };
+
+  explicit Scorer(Traits traits) : traits_(std::move(traits)) {}
+  Scorer(const Scorer&) = delete;
+  Scorer& operator=(const Scorer&) = delete;
+  virtual ~Scorer() = default;
+
+  [[nodiscard]] const Traits& traits() const { return traits_; }
+
+  /// For one target. The predictions are finite.
+  [[nodiscard]] virtual double score(const VectorXd& y, const double* predictions, const VectorXd* weights) const = 0;
+  [[nodiscard]] virtual double score(const SquaredErrors& sums) const = 0;
+  /// Adds to each of `sums` the score of one prediction in a fold of one row.
+  virtual void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const = 0;
+
+ private:
+  Traits traits_;
+};
+
+template <class M>
+const M& unpooled(const M& metric) {
+  return metric;
+}
+template <class M>
+const M& unpooled(const Pooled<M>& metric) {
+  return metric.metric;
+}
+
+template <class Given>
+class ScorerFor final : public Scorer {
+ public:
+  /// Borrows `metric`.
+  explicit ScorerFor(const Given& metric) : Scorer(traits_of()), metric_(unpooled(metric)) {}
+
+  [[nodiscard]] double score(const VectorXd& y, const double* predictions, const VectorXd* weights) const override {
+    if constexpr (RowMetric<M> || SquaredErrorMetric<M>) {
+      return M::score(y.data(), predictions, y.size(), weights);
+    } else {
+      const VectorXd values = Eigen::Map<const VectorXd>(predictions, y.size());
+      std::unique_lock lock(mutex_, std::defer_lock);
+      if (!ThreadSafe<M>) lock.lock();
+      if constexpr (takes_vector_weights) {
+        if (weights != nullptr) return metric_(y, values, *weights);
+      } else if constexpr (takes_named_weights) {
+        if (weights != nullptr) return metric_(y, values, Weights{*weights});
+      }
+      return metric_(y, values);
+    }
+  }
+
+  [[nodiscard]] double score(const SquaredErrors& sums) const override {
+    if constexpr (SquaredErrorMetric<M>) return M::from_squares(sums);
+    return not_a_number;
+  }
+
+  void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const override {
+    if constexpr (RowMetric<M>) {
+      for (Index k = 0; k < predictions.rows; ++k) sums[k] += M::of_row(y, predictions(k, 0));
+    } else {
+      const VectorXd observed = filled(1, y);
+      const VectorXd weights = filled(1, weight != nullptr ? *weight : 1);
+      for (Index k = 0; k < predictions.rows; ++k)
+        sums[k] += score(observed, &predictions(k, 0), weight != nullptr ? &weights : nullptr);
+    }
+  }
+
+ private:
+  using M = std::remove_cvref_t<decltype(unpooled(std::declval<const Given&>()))>;
+  static constexpr bool takes_vector_weights =
+      std::invocable<const M&, const VectorXd&, const VectorXd&, const VectorXd&>;
+  static constexpr bool takes_named_weights = std::invocable<const M&, const VectorXd&, const VectorXd&, Weights>;
+
+  static Traits traits_of() {
+    Traits traits{.name = "score",
+                  .higher_is_better = HigherIsBetter<M>,
+                  .is_pooled = !std::same_as<Given, M>,
+                  .takes_weights = takes_vector_weights || takes_named_weights,
+                  .takes_squares = SquaredErrorMetric<M>,
+                  .needs_several_rows = requires {requires M::needs_several_rows;
+  }
+};
+if constexpr (requires { std::string(M::name); }) traits.name = M::name;
+return traits;
+}  // namespace foldwise::detail
+
+const M& metric_;
+mutable std::mutex mutex_;
+}
+;
+
+}  // namespace foldwise::detail

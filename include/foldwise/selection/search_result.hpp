@@ -1,0 +1,121 @@
+#pragma once
+
+#include <foldwise/core/table.hpp>
+#include <foldwise/selection/score_table.hpp>
+
+namespace foldwise {
+
+/// What a search found, apart from the winner's estimator and model. It prints as a short table.
+class SearchScores {
+ public:
+  /// What to call the candidates.
+  struct Labels {
+    detail::TextRow names;
+    detail::Callback<detail::TextRow(Index)> of;
+    detail::TextRow edges;  ///< The names at whose edge the winner lies.
+  };
+
+  SearchScores(detail::ScoreTable table, Index best, const Labels& labels)
+      : table_(std::move(table)), best_(best), names_(labels.names), edges_(labels.edges), shown_(leaders()) {
+    for (const Index candidate : shown_) labels_.push_back(labels.of(candidate));
+  }
+
+  /// Candidates x folds. A failed candidate and a fold of no weight have NaN.
+  [[nodiscard]] const Eigen::MatrixXd& scores() const& { return table_.scores(); }
+  [[nodiscard]] Eigen::MatrixXd scores() const&& { return table_.scores(); }
+  [[nodiscard]] const Eigen::VectorXd& mean_scores() const& { return table_.means(); }
+  [[nodiscard]] Eigen::VectorXd mean_scores() const&& { return table_.means(); }
+
+  /// Throws unless there are two folds or more.
+  [[nodiscard]] Eigen::VectorXd standard_errors() const {
+    Eigen::VectorXd errors(mean_scores().size());
+    for (Index c = 0; c < errors.size(); ++c) errors[c] = table_.standard_error("SearchResult::standard_errors", c);
+    return errors;
+  }
+
+  [[nodiscard]] bool failed(Index candidate) const { return static_cast<bool>(table_.failure(candidate)); }
+  /// Empty unless the candidate failed.
+  [[nodiscard]] std::string failure(Index candidate) const { return table_.failure(candidate).reason; }
+
+  [[nodiscard]] Index best_index() const { return best_; }
+  [[nodiscard]] double best_score() const { return mean_scores()[best_]; }
+  /// Whether the winner is at an end of the values tried, so that a wider search might do better.
+  [[nodiscard]] bool best_on_edge() const { return !edges_.empty(); }
+  [[nodiscard]] Method method() const { return table_.method(); }
+
+  friend std::ostream& operator<<(std::ostream& stream, const SearchScores& search) { return stream << search.text(); }
+
+ private:
+  /// The winner and the best of the others, in their own order.
+  [[nodiscard]] detail::Indices leaders() const {
+    constexpr std::size_t most_shown = 12;
+    Eigen::VectorXd merits(mean_scores().size());
+    for (Index c = 0; c < merits.size(); ++c) merits[c] = c == best_ ? detail::infinity : -table_.loss(c);
+    detail::Indices order = detail::descending_order(detail::as_span(merits));
+    order.resize(std::min(order.size(), most_shown));
+    std::sort(order.begin(), order.end());
+    return order;
+  }
+
+  [[nodiscard]] std::string text() const {
+    using detail::join;
+    const bool has_errors = table_.counted_folds() > 1;
+    std::vector<detail::TextRow> rows{names_};
+    rows[0].push_back(join({table_.metric().is_pooled ? "pooled " : "", table_.metric().name}));
+    if (has_errors) rows[0].emplace_back("standard error");
+    for (const Index c : shown_) {
+      detail::TextRow& row = rows.emplace_back(labels_[rows.size() - 1]);
+      row.push_back(failed(c) ? "-" : detail::to_text(mean_scores()[c]));
+      if (has_errors) row.push_back(failed(c) ? "-" : detail::to_text(table_.standard_error("", c), 3));
+      if (failed(c)) row.push_back("failed: " + failure(c));
+      if (c == best_) row.emplace_back("<- best");
+    }
+    std::string result = detail::format_table(rows);
+    const Index count = mean_scores().size();
+    Index failures = 0;
+    for (Index c = 0; c < count; ++c) failures += failed(c) ? 1 : 0;
+    if (std::ssize(shown_) < count)
+      result += join({"The best ", shown_.size(), " of ", count, " candidates",
+                      failures > 0 ? join({", of which ", failures, " failed"}) : "", ".\n"});
+    for (const std::string& name : edges_) result += join({"The best ", name, " is at the edge of those tried.\n"});
+    return result;
+  }
+
+  detail::ScoreTable table_;
+  Index best_;
+  detail::TextRow names_;
+  detail::TextRow edges_;
+  detail::Indices shown_;
+  std::vector<detail::TextRow> labels_;
+};
+
+/// `Parameters` is the tuple of a grid's axes, or `std::nullptr_t` if the candidates were not a grid.
+template <class E, class Model, class Parameters>
+class SearchResult : public SearchScores {
+ public:
+  SearchResult(SearchScores scores, E estimator, Model model, Parameters parameters)
+      : SearchScores(std::move(scores)),
+        estimator_(std::move(estimator)),
+        model_(std::move(model)),
+        parameters_(std::move(parameters)) {}
+
+  [[nodiscard]] const E& best_estimator() const& { return estimator_; }
+  [[nodiscard]] E best_estimator() const&& { return estimator_; }
+  /// The winner, refitted on all rows.
+  [[nodiscard]] const Model& best_model() const& { return model_; }
+  [[nodiscard]] Model best_model() && { return std::move(model_); }
+  [[nodiscard]] Model best_model() const&& { return model_; }
+
+  [[nodiscard]] Parameters best_parameters() const
+    requires(!std::is_null_pointer_v<Parameters>)
+  {
+    return parameters_;
+  }
+
+ private:
+  E estimator_;
+  Model model_;
+  Parameters parameters_;
+};
+
+}  // namespace foldwise

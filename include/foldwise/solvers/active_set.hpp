@@ -1,0 +1,158 @@
+#pragma once
+
+#include <foldwise/solvers/face.hpp>
+#include <foldwise/solvers/sparse_penalty.hpp>
+
+namespace foldwise::detail {
+
+/// Solves the elastic net exactly. With the signs of the active coefficients fixed the objective is quadratic, so one
+/// Newton step minimises it. Coefficients that reach zero on the way leave, those whose coordinate could descend enter,
+/// and the objective falls at every step. From the previous alpha's solution that takes a few steps.
+class ActiveSet {
+ public:
+  /// `features` names the face's slots, and may grow between calls. With `is_last_resort`, a column that the face finds
+  /// dependent is taken to be so.
+  ActiveSet(Face& face, const Indices& features, const SparsePenalty& penalty, bool is_last_resort)
+      : face_(face), features_(features), penalty_(penalty), is_last_resort_(is_last_resort) {}
+
+  /// Lets only `candidates` enter. Returns nothing if the face is too imprecise to go on.
+  std::optional<SparseSolution> solve(double alpha, IndexSpan candidates) {
+    alpha_ = alpha;
+    iterations_ = 0;
+    slots_.resize(features_.size());
+    VectorXd ridge(std::ssize(features_));
+    for (Index slot = 0; slot < ridge.size(); ++slot) {
+      ridge[slot] = alpha * penalty_.l2(at(features_, slot));
+      at(slots_, slot).is_barred = false;
+    }
+    if (!face_.set_ridge(ridge)) return std::nullopt;
+    descend();
+    for (Indices entering = violators(candidates); !entering.empty(); entering = violators(candidates)) {
+      const Index before = size();
+      face_.append(entering);
+      for (Index i = before; i < size(); ++i) state(i).is_active = true;
+      if (size() == before) {
+        entering.resize(1);
+        if (!exchange(entering[0]) && !(is_last_resort_ && size() == before)) return std::nullopt;
+      }
+      descend();
+      // In exact arithmetic one of them stays. If none did, they violate by rounding error alone.
+      if (size() == before &&
+          std::none_of(entering.begin(), entering.end(), [&](Index slot) { return at(slots_, slot).is_active; })) {
+        for (const Index slot : entering) at(slots_, slot).is_barred = true;
+      }
+    }
+    SparseSolution solution{face_.active(), VectorXd(size())};
+    for (Index i = 0; i < size(); ++i) {
+      at(solution.features, i) = at(features_, at(face_.active(), i));
+      solution.values[i] = state(i).value;
+    }
+    return solution;
+  }
+
+ private:
+  struct Slot {
+    double value = 0;
+    double sign = 0;
+    bool is_active = false;
+    bool is_barred = false;
+  };
+
+  [[nodiscard]] Index size() const { return std::ssize(face_.active()); }
+  [[nodiscard]] double l1(Index slot) const { return alpha_ * penalty_.l1(at(features_, slot)); }
+  Slot& state(Index position) { return at(slots_, at(face_.active(), position)); }
+
+  VectorXd pull() {
+    VectorXd result(size());
+    for (Index i = 0; i < size(); ++i) result[i] = state(i).sign * l1(at(face_.active(), i));
+    return result;
+  }
+
+  /// The multiple of `direction` at which a coefficient reaches zero, if the objective has a corner there.
+  double distance_to_corner(Index position, const VectorXd& direction) {
+    const bool has_corner = penalty_.settings().positive || l1(at(face_.active(), position)) > 0;
+    return has_corner && direction[position] * state(position).sign < 0 ? -state(position).value / direction[position]
+                                                                        : infinity;
+  }
+
+  double distance_to_corner(const VectorXd& direction) {
+    double distance = infinity;
+    for (Index i = 0; i < size(); ++i) distance = std::min(distance, distance_to_corner(i, direction));
+    return distance;
+  }
+
+  /// Moves to the first corner, which is at `distance`, and drops the coefficients that are in it.
+  void move_to_corner(const VectorXd& direction, double distance) {
+    for (Index i = size() - 1; i >= 0; --i) {
+      if (distance_to_corner(i, direction) > distance) {
+        state(i).value += distance * direction[i];
+      } else {
+        state(i) = {};
+        face_.remove(i);
+      }
+    }
+  }
+
+  /// Ends at the minimum over the coefficients that are still active.
+  void descend() {
+    while (true) {
+      if (size() > 0) penalty_.count_iteration(iterations_, alpha_);
+      const VectorXd target = face_.minimiser(pull());
+      VectorXd direction = target;
+      for (Index i = 0; i < size(); ++i) direction[i] -= state(i).value;
+      const double distance = distance_to_corner(direction);
+      if (distance > 1) {
+        for (Index i = 0; i < size(); ++i) state(i).value = target[i];
+        return;
+      }
+      move_to_corner(direction, distance);
+    }
+  }
+
+  /// The inactive slots with the steepest descent, each with its sign noted.
+  Indices violators(IndexSpan candidates) {
+    std::vector<std::pair<float, Index>> found;  // in float, so that ties go by slot and not by rounding error
+    double unit = 0;
+    for (const Index slot : candidates) {
+      Slot& candidate = at(slots_, slot);
+      if (candidate.is_active || candidate.is_barred) continue;
+      const double correlation = face_.correlation(slot);
+      const double excess = penalty_.draw(correlation) - l1(slot);
+      if (excess <= 0 || excess <= face_.slack(slot)) continue;
+      candidate.sign = correlation > 0 ? 1 : -1;
+      if (unit == 0) unit = std::exp2(std::ilogb(excess / face_.length(slot)));
+      found.emplace_back(static_cast<float>(-std::min(excess / face_.length(slot) / unit, 1e30)), slot);
+    }
+    std::sort(found.begin(), found.end());
+    Indices slots(to_size(std::min(std::ssize(found), 8 + size() / 2)));
+    for (Index i = 0; i < std::ssize(slots); ++i) at(slots, i) = at(found, i).second;
+    return slots;
+  }
+
+  /// Brings in a column that is a combination of the active ones. Trading them for it leaves the fit alone and lowers
+  /// the penalty, until one of them reaches zero and makes room.
+  bool exchange(Index slot) {
+    auto [direction, curvature] = face_.dependence(slot);
+    const double sign = at(slots_, slot).sign;
+    set_scaled(direction.data(), -sign, direction.data(), size());
+    const double slope = -dot(direction, pull()) - l1(slot);
+    const double distance = distance_to_corner(direction);
+    if (!(slope > 1e-9 * l1(slot) && distance * curvature < slope)) return false;
+    move_to_corner(direction, distance);
+    const Index before = size();
+    face_.append({&slot, 1});
+    if (size() == before) return false;
+    at(slots_, slot) = {.value = sign * distance, .sign = sign, .is_active = true};
+    return true;
+  }
+
+  Face& face_;
+  const Indices& features_;
+  const SparsePenalty& penalty_;
+  bool is_last_resort_;
+  std::vector<Slot> slots_;
+  double alpha_ = 0;
+  Index iterations_ = 0;
+};
+
+}  // namespace foldwise::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <foldwise/solvers/ridge_spectrum.hpp>
+
+namespace foldwise::detail {
+
+/// Leave-one-out for ridge behind a scaler. Without row i the scaler's factors change, which turns the penalty alpha I
+/// into alpha (I - E) for a diagonal E of order 1 / n. With H = (M + alpha)^-1 and z = H a for the row a, the series
+///     u = z + alpha H E u
+/// gives the row's leverage as a . z + alpha z . E u, and its fitted value as a . w + alpha w . E u.
+class MovingScales {
+ public:
+  /// `rows` are those of the block `a`, whose columns are the system's features.
+  MovingScales(const Problem& problem, const RidgeSystem& system, Callback<AffineMap(const ColumnSummary&)> fit_map,
+               IndexSpan rows)
+      : system_(system), changes_(zeros(std::ssize(rows), std::ssize(system.features()))), usable_(rows.size(), true) {
+    const SquareSummary& all = problem.set().summary().sums();
+    const Index p = problem.features();
+    MatrixXd raw(std::ssize(rows), p);
+    problem.data().read(rows, consecutive(p), raw);
+    for (Index i = 0; i < raw.rows(); ++i) {
+      const double weight = problem.data().weight(at(rows, i));
+      SquareSummary others = all;
+      others.centre.weight -= weight;
+      for (Index j = 0; j < p; ++j) {
+        const double deviation = (raw(i, j) - all.centre.origin[j]) - all.centre.offset[j];
+        const double pull = deviation * weight / others.centre.weight;
+        others.centre.offset[j] -= pull;
+        others.scatter.values[j] = std::max(0.0, all.scatter.values[j] - all.centre.weight * pull * deviation);
+      }
+      record(i, problem, fit_map(ColumnSummary(std::move(others), p, problem.data().precision())));
+    }
+  }
+
+  /// False for a row that moves the scales too far for the series.
+  [[nodiscard]] bool is_usable(Index row) const { return at(usable_, row); }
+
+  /// Given U = a V, corrects the leverages and each target's fitted values, all rows x nodes.
+  void correct(const RidgeSpectrum& spectrum, std::span<const double> alphas, const MatrixXd& u, MatrixXd& leverages,
+               std::vector<MatrixXd>& fitted) const {
+    constexpr double negligible = 1e-13;
+    const ConstView v = spectrum.vectors();
+    for (Index node = 0; node < leverages.cols(); ++node) {
+      const double alpha = at(alphas, at(spectrum.nodes(), node));
+      if (alpha == 0) continue;
+      const double rate = largest_change_ * (system_.has_basis() ? 1 : alpha / (alpha + spectrum.least_eigenvalue()));
+      if (rate < negligible) continue;
+      const double* filter = view(spectrum.filters()).column(node);
+      const MatrixXd z = product(view(scale_columns(u, filter)), v.transposed());
+      MatrixXd changed = times_changes(z);
+      for (double error = square(rate); error > negligible; error *= rate) {
+        MatrixXd next = z;
+        add_product(next, view(scale_columns(product(changed, v), filter)), v.transposed(), alpha);
+        if (system_.has_basis()) {  // outside the basis, alpha H is the identity
+          add_scaled(next.data(), 1, changed.data(), next.size());
+          add_product(next, view(product(changed, system_.basis())), view(system_.basis()).transposed(), -1);
+        }
+        changed = times_changes(std::move(next));
+      }
+      for (Index t = 0; t < std::ssize(fitted); ++t) {
+        const MatrixXd w = product(v, view(spectrum.coordinates(t)).column_range(node, 1));
+        add_product(view(at(fitted, t)).column_range(node, 1), changed, w, alpha);
+      }
+      set_products(changed.data(), changed.data(), z.data(), z.size());
+      add_product(view(leverages).column_range(node, 1), changed, view(filled(z.cols(), alpha)));
+    }
+  }
+
+ private:
+  void record(Index row, const Problem& problem, const AffineMap& map) {
+    constexpr double most_change = 0.25;
+    double largest = 0;
+    for (Index k = 0; k < changes_.cols(); ++k) {
+      const Index j = at(system_.features(), k);
+      changes_(row, k) = 1 - square(problem.frame().scale[j] / map.scale[j]);
+      if (!(std::abs(changes_(row, k)) <= most_change)) at(usable_, row) = false;
+      largest = std::max(largest, std::abs(changes_(row, k)));
+    }
+    if (is_usable(row)) {
+      largest_change_ = std::max(largest_change_, largest);
+    } else {
+      for (Index k = 0; k < changes_.cols(); ++k) changes_(row, k) = 0;
+    }
+  }
+
+  static MatrixXd scale_columns(MatrixXd matrix, const double* factors) {
+    for (Index k = 0; k < matrix.cols(); ++k) set_scaled(&matrix(0, k), factors[k], &matrix(0, k), matrix.rows());
+    return matrix;
+  }
+
+  [[nodiscard]] MatrixXd times_changes(MatrixXd matrix) const {
+    set_products(matrix.data(), matrix.data(), changes_.data(), matrix.size());
+    return matrix;
+  }
+
+  const RidgeSystem& system_;
+  MatrixXd changes_;  ///< Row i is the diagonal of row i's E.
+  std::vector<bool> usable_;
+  double largest_change_ = 0;
+};
+
+}  // namespace foldwise::detail

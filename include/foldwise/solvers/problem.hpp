@@ -1,0 +1,167 @@
+#pragma once
+
+#include <foldwise/numerics/training_set.hpp>
+
+namespace foldwise::detail {
+
+/// A training set as the plain regression of Y on A: weights, the affine map and the intercept are all folded into
+/// the two matrices, which are never formed unless they are wide. Constant features are columns of zeros.
+class Problem {
+ public:
+  Problem(const TrainingSet& set, bool fit_intercept)
+      : set_(set),
+        fit_intercept_(fit_intercept),
+        frame_{filled(data().columns(), 0), filled(data().columns(), 0), filled(data().columns(), 1)},
+        gaps_(data().columns()),
+        norms_(data().columns()),
+        noise_(features()) {
+    // Householder's own error, relative to a column's length.
+    constexpr double arithmetic_noise = 32 * epsilon;
+    const ColumnSummary& summary = set.summary();
+    const Centre& centre = summary.sums().centre;
+    for (Index j = 0; j < data().columns(); ++j) {
+      const bool is_feature = j < features();
+      frame_.origin[j] = fit_intercept ? centre.origin[j] : (is_feature ? shift(j) : 0);
+      frame_.offset[j] = fit_intercept ? centre.offset[j] : 0;
+      gaps_[j] = std::sqrt(weight()) * ((centre.origin[j] - frame_.origin[j]) + (centre.offset[j] - frame_.offset[j]));
+      if (is_feature && !set.map().is_identity()) frame_.scale[j] = set.map().scale[j];
+      if (is_feature && fit_intercept && summary.is_constant(j)) frame_.scale[j] = 0;
+      norms_[j] = std::abs(frame_.scale[j]) * std::sqrt(summary.sums().scatter.values[j] + square(gaps_[j]));
+      if (!is_feature) continue;
+      noise_[j] = std::abs(frame_.scale[j]) * std::sqrt(weight()) * summary.rounding(j) + arithmetic_noise * norms_[j];
+      if (norms_[j] > 0) varying_.push_back(j);
+    }
+  }
+  Problem(const Problem&) = delete;
+  Problem& operator=(const Problem&) = delete;
+  ~Problem() = default;
+
+  [[nodiscard]] const TrainingSet& set() const { return set_; }
+  [[nodiscard]] const Dataset& data() const { return set_.data(); }
+  [[nodiscard]] bool fit_intercept() const { return fit_intercept_; }
+  [[nodiscard]] Index rows() const { return set_.rows(); }
+  [[nodiscard]] Index features() const { return data().features(); }
+  [[nodiscard]] Index targets() const { return data().targets(); }
+  [[nodiscard]] double weight() const { return set_.summary().weight(); }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// The features whose columns are not zero.
+  [[nodiscard]] const Indices& varying() const { return varying_; }
+  [[nodiscard]] Indices target_columns() const { return consecutive(targets(), features()); }
+  /// The length of each column of [A Y].
+  [[nodiscard]] const VectorXd& norms() const { return norms_; }
+  /// The length of the rounding error in each column of A.
+  [[nodiscard]] const VectorXd& noise() const { return noise_; }
+  [[nodiscard]] double shift(Index feature) const { return set_.map().is_identity() ? 0 : set_.map().shift[feature]; }
+
+  [[nodiscard]] Indices with_targets(Indices columns) const {
+    for (Index t = 0; t < targets(); ++t) columns.push_back(features() + t);
+    return columns;
+  }
+
+  /// The products of the ascending `columns` of [A Y] with one another, from moments.
+  [[nodiscard]] MatrixXd gram(IndexSpan columns) const {
+    const MatrixXd& cross = set_.raw_moments().scatter.values;
+    const VectorXd scales = select(frame_.scale, columns);
+    const VectorXd gaps = select(gaps_, columns);
+    MatrixXd result = allocate(scales.size(), scales.size());
+    for (Index j = 0; j < result.cols(); ++j) {
+      const double* column = &cross(0, at(columns, j));
+      for (Index i = j; i < result.rows(); ++i)
+        result(i, j) = (column[at(columns, i)] + gaps[i] * gaps[j]) * scales[i] * scales[j];
+    }
+    mirror_lower(result);
+    return result;
+  }
+
+  [[nodiscard]] bool is_wide() const { return rows() <= std::ssize(varying_); }
+
+  /// A matrix with the same Gram matrix as the varying columns of A followed by Y, and as accurate as they are:
+  /// those columns themselves if they are wide, and otherwise their square triangular factor.
+  [[nodiscard]] MatrixXd root() const {
+    const Indices columns = with_targets(varying_);
+    if (is_wide()) return read(columns);
+    MatrixXd r = set_.raw_factor().scatter.values;
+    if (!fit_intercept_) {
+      MatrixXd gap_row = to_matrix(view(gaps_).transposed());
+      absorb_rows(r, gap_row);
+    }
+    for (Index j = 0; j < r.cols(); ++j) set_scaled(&r(0, j), frame_.scale[j], &r(0, j), j + 1);
+    return std::ssize(columns) == r.cols() ? r : triangular_factor(select_columns(r, columns));
+  }
+
+  /// Whether `root()` would make a large sparse matrix dense.
+  [[nodiscard]] bool root_is_too_dense() const {
+    const Index p = std::ssize(varying_);
+    return data().sparse() != nullptr && !is_small(std::min(rows(), p), p);
+  }
+
+  /// Whether a dense matrix of this shape is modest beside a sparse X.
+  [[nodiscard]] bool is_small(Index height, Index width) const {
+    constexpr Index always_small = Index{1024} * 1024;
+    return height * width <= std::max(always_small, data().sparse()->nonzeros() / 2);
+  }
+
+  /// Whole columns of [A Y].
+  [[nodiscard]] MatrixXd read(IndexSpan columns) const {
+    check_memory(data().caller, "a copy of the training rows", bytes_of(rows(), std::ssize(columns)),
+                 data().memory_limit);
+    MatrixXd result = allocate(rows(), std::ssize(columns));
+    data().read(set_.row_indices(), columns, frame_, roots().data(), result);
+    return result;
+  }
+
+  [[nodiscard]] const VectorXd& roots() const {
+    if (roots_.size() == 0) roots_ = data().roots_of(set_.row_indices());
+    return roots_;
+  }
+
+  [[nodiscard]] const Columns& columns() const {
+    if (columns_ == nullptr) {
+      const bool mild_offsets = std::all_of(varying_.begin(), varying_.end(), [this](Index j) {
+        return std::abs((frame_.origin[j] + frame_.offset[j]) * frame_.scale[j]) * std::sqrt(weight()) <=
+               16 * norms_[j];
+      });
+      columns_ = make_columns(data(), set_.row_indices(), roots(), frame_, mild_offsets);
+    }
+    return *columns_;
+  }
+
+  /// Completes solutions, whose rows belong to the `used` features, with their intercepts.
+  [[nodiscard]] LinearFits fits(Indices used, MatrixXd coefficients) const {
+    LinearFits result;
+    result.features = std::move(used);
+    result.coefficients = std::move(coefficients);
+    const Index count = result.coefficients.rows();
+    result.centre.resize(count);
+    VectorXd lost(count);  // what rounding takes from the centre
+    for (Index i = 0; i < count; ++i) {
+      const Index j = at(result.features, i);
+      const double origin = frame_.origin[j] - shift(j);
+      const double centre = origin + frame_.offset[j];
+      result.centre[i] = centre * frame_.scale[j];
+      lost[i] = ((origin - centre) + frame_.offset[j]) * frame_.scale[j];
+    }
+    result.levels.resize(result.size());
+    result.intercepts.resize(result.size());
+    for (Index k = 0; k < result.size(); ++k) {
+      const Index target = features() + k % targets();
+      const double* w = view(result.coefficients).column(k);
+      result.levels[k] = frame_.origin[target] + (frame_.offset[target] - dot(lost.data(), w, count));
+      result.intercepts[k] = result.levels[k] - dot(result.centre.data(), w, count);
+    }
+    return result;
+  }
+
+ private:
+  const TrainingSet& set_;
+  bool fit_intercept_;
+  Frame frame_;
+  VectorXd gaps_;  ///< The row that moves the scatter about the mean to the frame's origin.
+  VectorXd norms_;
+  VectorXd noise_;
+  Indices varying_;
+  mutable VectorXd roots_;
+  mutable std::unique_ptr<Columns> columns_;
+};
+
+}  // namespace foldwise::detail

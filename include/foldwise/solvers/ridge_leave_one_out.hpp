@@ -1,0 +1,122 @@
+#pragma once
+
+#include <foldwise/numerics/fast_paths.hpp>
+#include <foldwise/solvers/moving_scales.hpp>
+#include <foldwise/solvers/ridge_path.hpp>
+
+namespace foldwise::detail {
+
+/// Leave-one-out predictions for one band of alphas. A row's residual when it is left out is its ordinary residual
+/// over 1 - leverage. In the dual, that is its coefficient over its diagonal element of (M + alpha)^-1.
+class LeaveOneOutBand {
+ public:
+  LeaveOneOutBand(const LeaveOneOutRequest& request, const Problem& problem, const RidgeSystem& system,
+                  const RidgeSpectrum& spectrum, Index first_alpha, Index alphas)
+      : request_(request),
+        problem_(problem),
+        system_(system),
+        spectrum_(spectrum),
+        first_alpha_(first_alpha),
+        alphas_(request.alphas.subspan(to_size(first_alpha), to_size(alphas))),
+        rows_(problem.set().row_indices()),
+        roots_(problem.roots()),
+        columns_(problem.with_targets(is_dual() ? Indices() : system.features())) {
+    for (Index t = 0; t < problem.targets(); ++t) coordinates_.push_back(spectrum.coordinates(t));
+  }
+
+  void run() const {
+    const Index height = system_.size() > 32 ? 192 : 768;
+    const Index blocks = divide_up(std::ssize(rows_), height);
+    const double per_row =
+        product_nanoseconds(square(to_double(system_.size()))) + 2 * to_double(std::ssize(alphas_) + system_.size());
+    const Index threads = threads_for(blocks, per_row * to_double(std::ssize(rows_)));
+    std::vector<Scratch> scratch(to_size(threads));
+    parallel_for(blocks, threads, [&](Index block, Index worker) {
+      predict(block * height, slice(rows_, block * height, height), at(scratch, worker));
+    });
+  }
+
+ private:
+  [[nodiscard]] bool is_dual() const { return system_.form() == RidgeSystem::Form::dual; }
+
+  void predict(Index first, IndexSpan rows, Scratch& scratch) const {
+    const Index targets = problem_.targets();
+    const View block = scratch.block(std::ssize(rows), std::ssize(columns_));
+    problem_.data().read(rows, columns_, problem_.frame(), roots_.data() + first, block);
+    const MatrixXd u = is_dual() ? to_matrix(view(spectrum_.vectors()).row_range(first, block.rows))
+                                 : product(block.column_range(0, block.cols - targets), spectrum_.vectors());
+    std::vector<MatrixXd> linear;
+    for (const MatrixXd& coordinates : coordinates_) linear.push_back(product(u, coordinates));
+    MatrixXd squares(u.rows(), u.cols());
+    set_products(squares.data(), u.data(), u.data(), u.size());
+    MatrixXd quadratic = product(squares, spectrum_.filters());
+    std::optional<MovingScales> scales;
+    if (request_.fit_map != nullptr && alphas_.front() > 0) {
+      scales.emplace(problem_, system_, *request_.fit_map, rows).correct(spectrum_, alphas_, u, quadratic, linear);
+    }
+
+    quadratic = spectrum_.at_every_alpha(quadratic);
+    MatrixXd predictions(std::ssize(alphas_) * targets, block.rows);
+    for (Index t = 0; t < targets; ++t) {
+      const MatrixXd values = spectrum_.at_every_alpha(at(linear, t));
+      for (Index i = 0; i < block.rows; ++i) {
+        const View result(&predictions(t, i), std::ssize(alphas_), 1, targets, 0);
+        predict_row(first + i, t, block(i, block.cols - targets + t), &quadratic(0, i), &values(0, i), result);
+        if (scales && !scales->is_usable(i)) result(0, 0) = not_a_number;
+      }
+    }
+    request_.deliver(rows, first_alpha_, predictions);
+  }
+
+  /// Declines, with NaN, where the formula cancels: at a leverage near 1, or a target that dwarfs all the others.
+  void predict_row(Index position, Index target, double centred, const double* quadratic, const double* linear,
+                   View result) const {
+    const double least_share = std::clamp(1e10 * system_.error_rate(), 1e-5, 1e-2);
+    const double root = roots_[position];
+    const double mean_share = problem_.fit_intercept() ? square(root) / problem_.weight() : 0;
+    const double observed = problem_.data().y(at(rows_, position), target);
+    bool reliable =
+        square(centred) <= (1 - 1e-8) * (1 - mean_share) * square(problem_.norms()[problem_.features() + target]);
+    if (is_dual()) {
+      for (Index a = 0; a < result.rows; ++a) {
+        const double remaining = quadratic[a] - mean_share / (system_.lift() + at(alphas_, a));
+        reliable = reliable && remaining > least_share * quadratic[a];
+        result(a, 0) = observed - linear[a] / (remaining * root);
+      }
+    } else {
+      // Leverage is greatest at the least alpha.
+      reliable = reliable && 1 - mean_share - quadratic[result.rows - 1] > least_share;
+      for (Index a = 0; a < result.rows; ++a)
+        result(a, 0) = observed - (centred - linear[a]) / ((1 - mean_share - quadratic[a]) * root);
+    }
+    if (!reliable) result(0, 0) = not_a_number;
+  }
+
+  const LeaveOneOutRequest& request_;
+  const Problem& problem_;
+  const RidgeSystem& system_;
+  const RidgeSpectrum& spectrum_;
+  Index first_alpha_;
+  std::span<const double> alphas_;
+  IndexSpan rows_;
+  const VectorXd& roots_;
+  Indices columns_;
+  std::vector<MatrixXd> coordinates_;
+};
+
+inline void ridge_leave_one_out(const LeaveOneOutRequest& request, bool fit_intercept) {
+  const bool is_scaled = request.fit_map != nullptr;
+  const Problem problem(with_moments_if_suited(request.set), fit_intercept);
+  if (is_scaled && (!fit_intercept || problem.is_wide())) return;
+  const RidgeSystem system(problem, request.alphas.back());
+  if (system.form() == RidgeSystem::Form::none) return;
+  for_each_band(system, request.alphas, 2,
+                [&](Index first, Index count, const ShiftedFactor& factor, const AlphaBand* band) {
+                  const bool interpolate = problem.rows() * system.size() * (is_scaled ? 16 : 1) > 50'000;
+                  const RidgeSpectrum spectrum(system, factor, band,
+                                               request.alphas.subspan(to_size(first), to_size(count)), interpolate);
+                  LeaveOneOutBand(request, problem, system, spectrum, first, count).run();
+                });
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <foldwise/solvers/sparse_penalty.hpp>
+
+namespace foldwise::detail {
+
+/// Guesses which features will be non-zero at the next few alphas. Between changes of support, correlations with the
+/// residual are linear in alpha, so the last two solutions predict them. A wrong guess costs time, never accuracy.
+class Screening {
+ public:
+  /// `correlations` are those of the target.
+  Screening(const Problem& problem, const SparsePenalty& penalty, const VectorXd& correlations)
+      : problem_(problem),
+        penalty_(penalty),
+        latest_(correlations),
+        slopes_(filled(correlations.size(), 0)),
+        is_candidate_(to_size(correlations.size()), 0) {}
+
+  /// In ascending order.
+  [[nodiscard]] const Indices& candidates() const { return candidates_; }
+
+  /// Learns from the correlations, solutions x features, at a batch of `alphas`, of which the first `accepted` were
+  /// right. Returns whether it found a violator that was not a candidate.
+  bool observe(std::span<const double> alphas, const MatrixXd& correlations, Index accepted) {
+    const Index last = std::ssize(alphas) - 1;
+    const Index earlier = std::max<Index>(0, last - 2);
+    const double run = at(alphas, last) - at(alphas, earlier);
+    alpha_ = at(alphas, last);
+    missed_.clear();
+    for (const Index j : problem_.varying()) {
+      latest_[j] = correlations(last, j);
+      slopes_[j] = run < 0 ? (latest_[j] - correlations(earlier, j)) / run : 0;
+      if (accepted <= last && at(is_candidate_, j) == 0 &&
+          penalty_.draw(correlations(accepted, j)) > at(alphas, accepted) * penalty_.l1(j)) {
+        missed_.emplace_back(-penalty_.draw(correlations(accepted, j)) / (penalty_.l1(j) + tiny), j);
+      }
+    }
+    return !missed_.empty();
+  }
+
+  /// Forgets the candidates other than `features`.
+  void keep_only(IndexSpan features) {
+    for (const Index j : candidates_) at(is_candidate_, j) = 0;
+    for (const Index j : features) at(is_candidate_, j) = 1;
+  }
+
+  /// Adds up to `most` of the features that were missed, and as many that are likely to be non-zero at `alpha`.
+  void extend(double alpha, Index most) {
+    constexpr double margin = 0.9;
+    admit(missed_, most);
+    Ranking likely;
+    for (const Index j : problem_.varying()) {
+      const double draw = penalty_.draw(latest_[j] + slopes_[j] * (alpha - alpha_));
+      if (at(is_candidate_, j) == 0 && draw >= margin * alpha * penalty_.l1(j))
+        likely.emplace_back(-draw / (penalty_.l1(j) + tiny), j);
+    }
+    admit(likely, most);
+    candidates_.clear();
+    for (const Index j : problem_.varying()) {
+      if (at(is_candidate_, j) != 0) candidates_.push_back(j);
+    }
+  }
+
+  void admit_all() {
+    candidates_ = problem_.varying();
+    keep_only(candidates_);
+  }
+
+ private:
+  using Ranking = std::vector<std::pair<double, Index>>;
+  static constexpr double tiny = 1e-100;
+
+  void admit(Ranking& ranking, Index most) {
+    if (std::ssize(ranking) > most) std::sort(ranking.begin(), ranking.end());
+    for (Index i = 0; i < std::min(most, std::ssize(ranking)); ++i) at(is_candidate_, at(ranking, i).second) = 1;
+  }
+
+  const Problem& problem_;
+  const SparsePenalty& penalty_;
+  double alpha_ = 0;
+  VectorXd latest_;
+  VectorXd slopes_;
+  Ranking missed_;
+  std::vector<char> is_candidate_;
+  Indices candidates_;
+};
+
+}  // namespace foldwise::detail

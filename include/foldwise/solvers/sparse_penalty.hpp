@@ -1,0 +1,63 @@
+#pragma once
+
+#include <foldwise/solvers/problem.hpp>
+
+namespace foldwise::detail {
+
+struct ElasticNetSettings {
+  double l1_ratio = 1;
+  bool fit_intercept = true;
+  std::span<const double> penalty_factors = {};  ///< Empty for all ones.
+  bool positive = false;
+  double tolerance = 0;
+  Index max_iterations = 0;
+};
+
+/// Coefficients that are zero except at `features`.
+struct SparseSolution {
+  Indices features;
+  VectorXd values;
+};
+
+/// The elastic net as the solvers see it: |y - A w|^2 / 2 + alpha sum of (l1(j) |w[j]| + l2(j) w[j]^2 / 2).
+class SparsePenalty {
+ public:
+  SparsePenalty(const Problem& problem, const ElasticNetSettings& settings)
+      : settings_(settings),
+        caller_(problem.data().caller),
+        l1_(problem.weight() * settings.l1_ratio),
+        l2_(problem.weight() * (1 - settings.l1_ratio)) {}
+
+  [[nodiscard]] double l1(Index feature) const { return l1_ * factor(feature); }
+  [[nodiscard]] double l2(Index feature) const { return l2_ * factor(feature); }
+  [[nodiscard]] const ElasticNetSettings& settings() const { return settings_; }
+
+  /// How strongly a correlation with the residual draws a coefficient away from zero.
+  [[nodiscard]] double draw(double correlation) const {
+    return settings_.positive ? correlation : std::abs(correlation);
+  }
+
+  /// Counts an iteration at one alpha, and throws at the limit.
+  void count_iteration(Index& iterations, double alpha) const {
+    if (++iterations <= settings_.max_iterations) return;
+    throw ConvergenceError(join(
+        {caller_, ": no certified solution at alpha ", alpha, " within max_iterations = ", settings_.max_iterations}));
+  }
+
+  [[noreturn]] void give_up(double alpha) const {
+    throw ConvergenceError(join(
+        {caller_, ": rounding error prevents a certified solution at alpha ", alpha, "; raise alpha or tolerance"}));
+  }
+
+ private:
+  [[nodiscard]] double factor(Index feature) const {
+    return settings_.penalty_factors.empty() ? 1 : at(settings_.penalty_factors, feature);
+  }
+
+  ElasticNetSettings settings_;
+  std::string_view caller_;
+  double l1_;
+  double l2_;
+};
+
+}  // namespace foldwise::detail
