@@ -1,0 +1,3 @@
+#include <foldwise/foldwise.hpp>
+
+int main() {}

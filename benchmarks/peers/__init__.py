@@ -1,0 +1,1 @@
+"""What foldwise is timed against."""

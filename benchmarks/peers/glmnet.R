@@ -1,0 +1,66 @@
+# Times one glmnet task and prints its milliseconds, by the statistic that contenders.py defines.
+# Usage: Rscript glmnet.R TASK DATA_FOLDER SOLUTIONS_FILE BATCHES BATCH_SECONDS PATIENCE_SECONDS
+
+suppressPackageStartupMessages(library(glmnet))
+doParallel::registerDoParallel(cores = parallel::detectCores())
+
+arguments <- commandArgs(trailingOnly = TRUE)
+folder <- arguments[2]
+batches <- as.integer(arguments[4])
+batch_seconds <- as.numeric(arguments[5])
+patience_seconds <- as.numeric(arguments[6])
+
+read <- function(name, type = "double") {
+  path <- file.path(folder, name)
+  readBin(path, type, n = file.size(path) / if (type == "double") 8 else 4)
+}
+
+shape <- read("shape", "integer")
+X <- if (file.exists(file.path(folder, "X"))) {
+  matrix(read("X"), shape[1], shape[2])
+} else {
+  Matrix::sparseMatrix(
+    i = read("X_rows", "integer"), p = read("X_starts", "integer"), x = read("X_values"), dims = shape, index1 = FALSE
+  )
+}
+y <- read("y")
+lasso_alphas <- read("lasso_alphas")
+ridge_alphas <- read("ridge_alphas")
+folds <- read("folds", "integer") + 1
+
+path <- function(l1_ratio = 1) glmnet(X, y, alpha = l1_ratio, lambda = lasso_alphas / l1_ratio, standardize = FALSE)
+
+search <- function(l1_ratio = 1, lambda = lasso_alphas / l1_ratio, ...) {
+  cv.glmnet(X, y, alpha = l1_ratio, lambda = lambda, foldid = folds, standardize = FALSE, parallel = TRUE, ...)
+}
+
+task <- switch(arguments[1],
+  lasso_path = path,
+  elastic_net_path = function() path(l1_ratio = 0.5),
+  lasso_search = search,
+  absolute_error_search = function() search(type.measure = "mae"),
+  ridge_search = function() search(l1_ratio = 0, lambda = ridge_alphas / nrow(X)),
+  stop("unknown task ", arguments[1])
+)
+
+now <- function() as.numeric(Sys.time())
+deadline <- now() + patience_seconds
+fastest <- Inf
+for (batch in seq_len(batches)) {
+  start <- now()
+  calls <- 0
+  while (now() - start < batch_seconds) {
+    result <- task()
+    calls <- calls + 1
+  }
+  fastest <- min(fastest, (now() - start) / calls)
+  if (now() > deadline) break
+}
+
+solutions <- if (inherits(result, "cv.glmnet")) {
+  c(result$lambda.min, as.vector(coef(result, s = "lambda.min"))[-1])
+} else {
+  rbind(result$lambda, as.matrix(result$beta))
+}
+writeBin(as.vector(solutions), arguments[3])
+cat(1e3 * fastest)
