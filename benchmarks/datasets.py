@@ -8,14 +8,14 @@ Whatever is not int32 is a double.
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Array: TypeAlias = NDArray[Any]
-Matrix: TypeAlias = Any  # A NumPy array or a SciPy sparse one.
+type Array = NDArray[Any]
+type Matrix = Any  # A NumPy array or a SciPy sparse one.
 
 ALPHAS = 100
 FOLDS = 10
@@ -74,7 +74,7 @@ class Cars:
         return cars["horsepower"][:, None], cars["mpg"]
 
 
-Recipe: TypeAlias = Synthetic | Cars
+type Recipe = Synthetic | Cars
 
 
 @dataclass(frozen=True)
