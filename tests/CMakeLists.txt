@@ -100,6 +100,14 @@ if(FOLDWISE_BUILD_EXAMPLES)
   endforeach()
 endif()
 
+# It replaces operator new, which the sanitizers' runtimes define themselves.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_executable(no_allocation acceptance/no_allocation.cpp)
+  foldwise_strict_target(no_allocation)
+  target_compile_options(no_allocation PRIVATE ${unoptimised})
+  add_test(NAME acceptance/no_allocation COMMAND no_allocation)
+endif()
+
 add_subdirectory(docs)
 if(FOLDWISE_TEST_PACKAGING)
   add_subdirectory(packaging)

@@ -5,6 +5,8 @@
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/core/parallel.hpp>
 #include <foldwise/core/rows.hpp>
+#include <foldwise/diagnostics/check_estimator.hpp>
+#include <foldwise/diagnostics/ols_summary.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
 #include <foldwise/linear/elastic_net.hpp>
 #include <foldwise/linear/input_units.hpp>

@@ -64,6 +64,10 @@ inline void check_columns(std::string_view caller, Index columns, Index fitted_c
   }
 }
 
+inline void check_names(std::string_view caller, const std::vector<std::string>& names, Index columns) {
+  if (std::ssize(names) != columns) reject(caller, "there are ", names.size(), " names for ", columns, " columns");
+}
+
 /// Checks one sample that is given as a span.
 template <class Scalar>
 void check_sample(std::string_view caller, std::span<const Scalar> sample, Index fitted_columns) {

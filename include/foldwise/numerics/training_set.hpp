@@ -53,7 +53,9 @@ inline void check_range(const Dataset& data, const SquareSummary& summary) {
     const auto name = [&] { return j < data.features() ? join({"feature ", j}) : "y"; };
     if (!(spread < largest && mean < largest)) {
       data.x->check(data.caller);
-      reject(data.caller, name(), " is too large; values, times the roots of their weights, must stay below ", largest);
+      reject(data.caller, name(),
+             " is too large for its squares to stay finite; values, times the roots of their weights, must be below ",
+             largest);
     }
     const double size =
         std::max({spread, mean, std::abs(summary.centre.origin[j]), std::abs(summary.centre.offset[j])});

@@ -35,8 +35,4 @@ inline MatrixXd transformed_features(const Dataset& data, Callback<void(Index, d
   return result;
 }
 
-inline void check_names(std::string_view caller, const std::vector<std::string>& names, Index columns) {
-  if (std::ssize(names) != columns) reject(caller, "there are ", names.size(), " names for ", columns, " columns");
-}
-
 }  // namespace foldwise::detail

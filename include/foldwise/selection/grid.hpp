@@ -46,6 +46,14 @@ class Grid {
   using Parameters = std::tuple<Values...>;
 
   Grid(Factory factory, Axis<Values>... axes) : factory_(std::move(factory)), axes_(std::move(axes)...) {
+    std::apply(
+        [](const auto&... axis) {
+          ((axis.size() == 0
+                ? detail::reject("Grid", "the axis \"", axis.name(), "\" is empty; it needs at least one value")
+                : void()),
+           ...);
+        },
+        axes_);
     const double count =
         std::apply([](const auto&... axis) { return (1.0 * ... * detail::to_double(axis.size())); }, axes_);
     if (count > detail::most_candidates)

@@ -47,7 +47,7 @@ template <std::ranges::sized_range Candidates, FeatureData X, DenseData Y, class
   if constexpr (detail::check_types<E, X, Y, S, M>()) {
     constexpr const char* caller = "grid_search";
     const Index count = std::ranges::ssize(candidates);
-    if (count == 0) detail::reject(caller, "the grid is empty; it needs at least one candidate");
+    if (count == 0) detail::reject(caller, "candidates is empty; there must be at least one");
     if (count > detail::most_candidates)
       detail::reject(caller, "there are ", count, " candidates; the limit is ", detail::most_candidates);
     std::vector<E> list;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <foldwise/selection/family.hpp>
 #include <foldwise/selection/take_rows.hpp>
 
@@ -61,8 +60,8 @@ void record_model(const Model& model, const Features& x, Index candidate, Index 
   recorder.record({&candidate, 1}, fold, predictions);
 }
 
-/// Runs `body(fold, candidates)` to cover every candidate on every fold that is needed. What a user's fit costs is not
-/// known, so on small data the first task is timed to see whether threads would pay.
+/// Runs `body(fold, candidates)` to cover every candidate on every fold that is needed.  What a user's fit costs is not
+/// known, so it is guessed to be that of a linear fit.
 inline void for_each_refit(const Recorder& recorder, Index candidates, bool may_cut_candidates, bool thread_safe,
                            Callback<void(Index, IndexSpan)> body) {
   const Dataset& data = recorder.data();
@@ -72,23 +71,16 @@ inline void for_each_refit(const Recorder& recorder, Index candidates, bool may_
   const Index parts =
       may_cut_candidates && thread_safe ? std::min(candidates, divide_up(4 * ThreadBudget::current(), folds)) : 1;
   const Indices all = consecutive(candidates);
-  const auto run = [&](Index task) {
-    const Index first = candidates * (task % parts) / parts;
-    body(task / parts, slice(all, first, candidates * (task % parts + 1) / parts - first));
-  };
   const Index tasks = folds * parts;
-  double nanoseconds = to_double(elements) * to_double(candidates) * to_double(folds);
-  const Index timed = thread_safe && nanoseconds < 1e7 ? 1 : 0;
-  if (timed > 0) {
-    const auto start = std::chrono::steady_clock::now();
-    run(0);
-    nanoseconds = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() *
-                  to_double(tasks) / 8;
-  }
+  const double per_element = 50 + to_double(std::min(data.rows(), data.features()));
+  const double nanoseconds = to_double(elements) * per_element * to_double(candidates) * to_double(folds) / 4;
   const auto fit_in_memory =
       static_cast<Index>(std::min(static_cast<double>(data.memory_limit) / bytes_of(elements + 1, 1), 1e6));
-  const Index threads = thread_safe ? std::min(threads_for(tasks - timed, nanoseconds), fit_in_memory) : 1;
-  parallel_for(tasks - timed, threads, [&](Index task, Index /*worker*/) { run(task + timed); });
+  const Index threads = thread_safe ? std::min(threads_for(tasks, nanoseconds), fit_in_memory) : 1;
+  parallel_for(tasks, threads, [&](Index task, Index /*worker*/) {
+    const Index first = candidates * (task % parts) / parts;
+    body(task / parts, slice(all, first, candidates * (task % parts + 1) / parts - first));
+  });
 }
 
 template <class Steps>

@@ -32,7 +32,7 @@ class ActiveSet {
       face_.append(entering);
       for (Index i = before; i < size(); ++i) state(i).is_active = true;
       if (size() == before) {
-        entering.resize(1);
+        entering.erase(entering.begin() + 1, entering.end());
         if (!exchange(entering[0]) && !(is_last_resort_ && size() == before)) return std::nullopt;
       }
       descend();

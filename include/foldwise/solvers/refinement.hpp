@@ -5,6 +5,21 @@
 
 namespace foldwise::detail {
 
+/// Fills `block` with the raw `features` of `rows`, a column of ones, and the high and low parts of the residuals of
+/// `target`. `coefficient(i)` multiplies column i, up to the ones.
+inline void read_precise_residuals(const Dataset& data, IndexSpan rows, IndexSpan features, Index target,
+                                   Callback<Precise(Index)> coefficient, View block) {
+  const Index count = std::ssize(features);
+  data.read(rows, features, block.column_range(0, count));
+  std::fill_n(block.column(count), block.rows, 1.0);
+  data.read(rows, {&target, 1}, block.column_range(count + 1, 1));
+  std::fill_n(block.column(count + 2), block.rows, 0.0);
+  for (Index i = 0; i <= count; ++i) {
+    add_scaled_precisely(block.column(count + 1), block.column(count + 2), coefficient(i) * Single{-1}, block.column(i),
+                         block.rows);
+  }
+}
+
 /// Corrects one solution of a ridge system until it is the exact solution for the caller's doubles, rounded. The
 /// residuals and their products with the features are computed from the raw rows in doubled precision, and the factor
 /// turns them into a step that gains about -log10(error_rate) digits.
@@ -88,14 +103,9 @@ class Refinement {
     const View block = scratch.block(height, count() + 3);
     double* high = block.column(count() + 1);
     double* low = block.column(count() + 2);
-    data.read(rows, fits_.features, block.column_range(0, count()));
-    data.read(rows, {&target_, 1}, block.column_range(count() + 1, 1));
-    std::fill_n(block.column(count()), height, 1.0);
-    std::fill_n(low, height, 0.0);
-    for (Index i = 0; i <= count(); ++i) {
-      add_scaled_precisely(high, low, (i < count() ? at(slopes_, i) : intercept_) * Single{-1}, block.column(i),
-                           height);
-    }
+    read_precise_residuals(
+        data, rows, fits_.features, target_, [this](Index i) { return i < count() ? at(slopes_, i) : intercept_; },
+        block);
     for (Index k = 0; k < height; ++k) {
       Precise residual = precise(high[k], low[k]).normalised();
       if (data.weights != nullptr) residual = residual * Single{data.weight(at(rows, k))};
