@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <concepts>
+#include <foldwise/core/compiler.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ class ConvergenceError : public std::runtime_error {
 namespace detail {
 
 /// A number as text, whatever the locale.
-inline std::string to_text(double value, int digits = 6) {
+FOLDWISE_OUT_OF_LINE inline std::string to_text(double value, int digits = 6) {
   if (std::isnan(value)) return "nan";
   std::array<char, 32> buffer{};
   const auto result =
@@ -33,28 +34,38 @@ inline std::string to_text(double value, int digits = 6) {
   return {buffer.data(), result.ptr};
 }
 
-/// One piece of a message: text or a number.
-struct Phrase {
-  Phrase(const char* words) : text(words) {}
-  Phrase(std::string_view words) : text(words) {}
-  Phrase(std::string words) : text(std::move(words)) {}
-  Phrase(double value) : text(to_text(value)) {}
+/// One piece of a message: borrowed text, or a number.
+class Phrase {
+ public:
+  Phrase(const char* words) : words_(words) {}
+  Phrase(std::string_view words) : words_(words) {}
+  Phrase(const std::string& words) : words_(words) {}
+  Phrase(double value) : number_(value), digits_(6) {}
   template <std::integral Integer>
-  Phrase(Integer value) : text(std::to_string(value)) {}
+  Phrase(Integer value) : number_(static_cast<double>(value)), digits_(17) {}
 
-  std::string text;
+  [[nodiscard]] std::string text() const { return digits_ > 0 ? to_text(number_, digits_) : std::string(words_); }
+
+ private:
+  std::string_view words_;
+  double number_ = 0;
+  int digits_ = 0;
 };
 
-inline std::string join(std::initializer_list<Phrase> phrases) {
+FOLDWISE_OUT_OF_LINE inline std::string join(std::initializer_list<Phrase> phrases) {
   std::string text;
-  for (const Phrase& phrase : phrases) text += phrase.text;
+  for (const Phrase& phrase : phrases) text += phrase.text();
   return text;
+}
+
+[[noreturn]] FOLDWISE_OUT_OF_LINE inline void throw_invalid(std::initializer_list<Phrase> phrases) {
+  throw InvalidArgument(join(phrases));
 }
 
 /// Throws `InvalidArgument` on behalf of the public function `caller`.
 template <class... Pieces>
 [[noreturn]] void reject(std::string_view caller, const Pieces&... pieces) {
-  throw InvalidArgument(join({caller, ": ", pieces...}));
+  throw_invalid({caller, ": ", pieces...});
 }
 
 }  // namespace detail

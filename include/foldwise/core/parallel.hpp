@@ -67,7 +67,7 @@ class Callback<Result(Arguments...)> {
 };
 
 /// The number of threads worth using for `tasks` tasks that together take about `nanoseconds` on one.
-inline Index threads_for(Index tasks, double nanoseconds) {
+FOLDWISE_OUT_OF_LINE inline Index threads_for(Index tasks, double nanoseconds) {
   constexpr double least_per_thread = 150e3;
   const auto worthwhile = static_cast<Index>(std::min(to_double(tasks), nanoseconds / least_per_thread));
   return worthwhile < 2 ? 1 : std::min(worthwhile, ThreadBudget::current());
@@ -76,7 +76,7 @@ inline Index threads_for(Index tasks, double nanoseconds) {
 /// Runs `body(task, worker)` for each task in [0, tasks), starting them in order; `worker` is in [0, threads).
 /// The workers share the caller's budget, so nested loops never oversubscribe. If tasks throw, the exception of the
 /// earliest one reaches the caller, as it would from a serial loop.
-inline void parallel_for(Index tasks, Index threads, Callback<void(Index, Index)> body) {
+FOLDWISE_OUT_OF_LINE inline void parallel_for(Index tasks, Index threads, Callback<void(Index, Index)> body) {
   if (threads <= 1) {
     for (Index task = 0; task < tasks; ++task) body(task, 0);
     return;

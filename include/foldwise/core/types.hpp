@@ -4,17 +4,12 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <foldwise/core/compiler.hpp>
 #include <initializer_list>
 #include <limits>
 #include <numeric>
 #include <span>
 #include <vector>
-
-// These flags let the compiler delete checks for NaN and cancel the error terms of doubled precision.
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) || \
-    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "foldwise needs IEEE arithmetic: undo -ffast-math or -ffinite-math-only here, with -fno-fast-math"
-#endif
 
 namespace foldwise {
 
@@ -72,20 +67,20 @@ inline IndexSpan slice(IndexSpan indices, Index first, Index count) {
 }
 
 /// first, first + 1, ..., first + count - 1.
-inline Indices consecutive(Index count, Index first = 0) {
+FOLDWISE_OUT_OF_LINE inline Indices consecutive(Index count, Index first = 0) {
   Indices indices(to_size(count));
   std::iota(indices.begin(), indices.end(), first);
   return indices;
 }
 
-inline VectorXd select(const VectorXd& values, IndexSpan indices) {
+FOLDWISE_OUT_OF_LINE inline VectorXd select(const VectorXd& values, IndexSpan indices) {
   VectorXd selected(std::ssize(indices));
   for (Index i = 0; i < selected.size(); ++i) selected[i] = values[at(indices, i)];
   return selected;
 }
 
 /// The positions of the values from the greatest to the least, with equal ones in their own order.
-inline Indices descending_order(std::span<const double> values) {
+FOLDWISE_OUT_OF_LINE inline Indices descending_order(std::span<const double> values) {
   Indices order = consecutive(std::ssize(values));
   std::sort(order.begin(), order.end(),
             [&](Index a, Index b) { return at(values, a) != at(values, b) ? at(values, a) > at(values, b) : a < b; });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/core/types.hpp>
+#include <foldwise/core/memory.hpp>
 #include <type_traits>
 
 namespace foldwise::detail {
@@ -53,27 +53,39 @@ inline ConstView view(const VectorXd& vector) { return vector; }
 inline View view(MatrixXd& matrix) { return matrix; }
 inline View view(VectorXd& vector) { return vector; }
 
-inline void copy(ConstView from, View to) {
+FOLDWISE_OUT_OF_LINE inline void copy(ConstView from, View to) {
+  if (from.row_step == 1 && to.row_step == 1) {
+    for (Index j = 0; j < from.cols && from.rows > 0; ++j) std::copy_n(from.column(j), from.rows, to.column(j));
+    return;
+  }
   // Runs of rows are short enough that a transposing copy reuses the cache lines that it reads.
-  const Index run = from.row_step == 1 && to.row_step == 1 ? from.rows : 32;
+  constexpr Index run = 32;
   for (Index first = 0; first < from.rows; first += run) {
-    const Index last = std::min(first + run, from.rows);
     for (Index j = 0; j < from.cols; ++j) {
-      for (Index i = first; i < last; ++i) to(i, j) = from(i, j);
+      for (Index i = first; i < std::min(first + run, from.rows); ++i) to(i, j) = from(i, j);
     }
   }
 }
 
-inline MatrixXd to_matrix(ConstView from) {
-  MatrixXd matrix(from.rows, from.cols);
+FOLDWISE_OUT_OF_LINE inline MatrixXd to_matrix(ConstView from) {
+  MatrixXd matrix = allocate(from.rows, from.cols);
   copy(from, matrix);
   return matrix;
 }
 
-inline MatrixXd zeros(Index rows, Index cols) { return MatrixXd::Zero(rows, cols); }
-inline VectorXd filled(Index size, double value) { return VectorXd::Constant(size, value); }
+FOLDWISE_OUT_OF_LINE inline MatrixXd zeros(Index rows, Index cols) {
+  MatrixXd matrix = allocate(rows, cols);
+  std::fill_n(matrix.data(), matrix.size(), 0.0);
+  return matrix;
+}
 
-inline MatrixXd select(ConstView from, IndexSpan rows, IndexSpan columns) {
+FOLDWISE_OUT_OF_LINE inline VectorXd filled(Index size, double value) {
+  VectorXd vector(size);
+  std::fill_n(vector.data(), size, value);
+  return vector;
+}
+
+FOLDWISE_OUT_OF_LINE inline MatrixXd select(ConstView from, IndexSpan rows, IndexSpan columns) {
   MatrixXd selected(std::ssize(rows), std::ssize(columns));
   for (Index j = 0; j < selected.cols(); ++j) {
     for (Index i = 0; i < selected.rows(); ++i) selected(i, j) = from(at(rows, i), at(columns, j));
@@ -83,7 +95,7 @@ inline MatrixXd select(ConstView from, IndexSpan rows, IndexSpan columns) {
 
 inline MatrixXd select_rows(ConstView from, IndexSpan rows) { return select(from, rows, consecutive(from.cols)); }
 
-inline MatrixXd select_columns(ConstView from, IndexSpan columns) {
+FOLDWISE_OUT_OF_LINE inline MatrixXd select_columns(ConstView from, IndexSpan columns) {
   MatrixXd selected(from.rows, std::ssize(columns));
   for (Index j = 0; j < selected.cols(); ++j)
     copy(from.column_range(at(columns, j), 1), view(selected).column_range(j, 1));
@@ -91,7 +103,7 @@ inline MatrixXd select_columns(ConstView from, IndexSpan columns) {
 }
 
 /// Makes a square matrix symmetric by overwriting its upper triangle.
-inline void mirror_lower(View matrix) {
+FOLDWISE_OUT_OF_LINE inline void mirror_lower(View matrix) {
   constexpr Index run = 32;
   for (Index first = 0; first < matrix.rows; first += run) {
     for (Index j = first; j < matrix.cols; ++j) {

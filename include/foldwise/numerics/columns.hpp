@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <foldwise/core/memory.hpp>
+#include <foldwise/core/scratch.hpp>
 
 namespace foldwise::detail {
 

@@ -46,7 +46,7 @@ inline MatrixXd block_reflector(ConstView overlaps, const double* tau) {
 enum class RowShape : std::uint8_t { full, upper_triangular };
 
 /// `absorb_rows` in panels of `width` columns, which also records the reflections' factors.
-inline void absorb_panels(View r, View rows, RowShape shape, Index width, double* tau) {
+FOLDWISE_OUT_OF_LINE inline void absorb_panels(View r, View rows, RowShape shape, Index width, double* tau) {
   constexpr Index narrow = 8;
   for (Index first = 0; first < r.cols; first += width) {
     const Index count = std::min(width, r.cols - first);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <foldwise/core/memory.hpp>
 #include <foldwise/core/parallel.hpp>
+#include <foldwise/core/scratch.hpp>
 #include <foldwise/core/view.hpp>
 #include <foldwise/numerics/vector_kernels.hpp>
 
@@ -46,9 +46,10 @@ FOLDWISE_INLINE inline void pack_rows(ConstView a, double factor, double* packed
   }
 }
 
-/// C += A B for one tile, whose sums are held in registers. B's columns are contiguous.
+/// C += A B for one tile, whose sums are held in registers. B's columns are contiguous. Meanwhile as
+/// many elements as B has are fetched from `upcoming`.
 template <class P, Index Packs>
-FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b) {
+FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b, const double* upcoming) {
   constexpr Index width = tile_width<P>;
   // NOLINTBEGIN(*-avoid-c-arrays): std::array's calls would not be inlined in unoptimised builds
   P sums[width][Packs];
@@ -58,6 +59,7 @@ FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b
     FOLDWISE_UNROLL for (Index i = 0; i < Packs; ++i) sums[j][i] = P::all(0);
   }
   for (Index k = 0; k < b.rows; ++k) {
+    FOLDWISE_PREFETCH(upcoming + k * width);
     P a[Packs];
     FOLDWISE_UNROLL for (Index i = 0; i < Packs; ++i) a[i] = P::load(packed_a + (i * b.rows + k) * P::width);
     FOLDWISE_UNROLL for (Index j = 0; j < width; ++j) {
@@ -91,17 +93,18 @@ inline void add_block(View c, ConstView a, ConstView b, double factor, Index rea
     for (Index j = 0; j < c.cols; j += tile_width<P>) {
       const Index width = std::min(tile_width<P>, c.cols - j);
       const ConstView columns(b.column(j), b.rows, width, 1, b.col_step);
+      const double* upcoming = j + 3 * width <= c.cols ? b.column(j + 2 * width) : packed;
       for (Index i = std::max<Index>(0, j - reach) / P::width * P::width; i < c.rows;) {
         // Two packs twice keep the multipliers busier than three and then one.
         const Index packs_left = divide_up(c.rows - i, P::width);
         const Index packs = packs_left == packs_per_tile + 1 ? 2 : std::min(packs_left, packs_per_tile);
         const View tile(&c(i, j), std::min(packs * P::width, c.rows - i), width, c.row_step, c.col_step);
         if (packs == 3) {
-          add_tile<P, 3>(tile, packed + i * a.cols, columns);
+          add_tile<P, 3>(tile, packed + i * a.cols, columns, upcoming);
         } else if (packs == 2) {
-          add_tile<P, 2>(tile, packed + i * a.cols, columns);
+          add_tile<P, 2>(tile, packed + i * a.cols, columns, upcoming);
         } else {
-          add_tile<P, 1>(tile, packed + i * a.cols, columns);
+          add_tile<P, 1>(tile, packed + i * a.cols, columns, upcoming);
         }
         i += packs * P::width;
       }
@@ -111,8 +114,10 @@ inline void add_block(View c, ConstView a, ConstView b, double factor, Index rea
 
 /// One thread's share of a product.
 inline void add_panel(View c, ConstView a, ConstView b, double factor, Index reach) {
-  const Index depth = divide_up(a.cols, divide_up(a.cols, most_depth));
-  const Index height = std::min(most_height * (most_depth / depth), 8 * divide_up(c.rows, 8));
+  // With few rows the time goes to streaming B, which is quicker in long runs.
+  const Index deepest = c.rows <= 24 ? 4 * most_depth : most_depth;
+  const Index depth = divide_up(a.cols, divide_up(a.cols, deepest));
+  const Index height = std::min(most_height * std::max<Index>(1, most_depth / depth), 8 * divide_up(c.rows, 8));
   Scratch packed_a;
   Scratch copied_b;
   double* packed = packed_a.block(height * depth, 1).data;
@@ -147,7 +152,8 @@ inline bool add_vector_product(View c, ConstView a, ConstView b, double factor) 
 }  // namespace tiled
 
 /// C += factor A B. The cut into panels depends on the shapes alone, so the bits do not depend on the threads.
-inline void add_product(View c, ConstView a, ConstView b, double factor = 1, Part part = Part::whole) {
+FOLDWISE_OUT_OF_LINE inline void add_product(View c, ConstView a, ConstView b, double factor = 1,
+                                             Part part = Part::whole) {
   if (c.rows == 0 || c.cols == 0 || a.cols == 0) return;
   constexpr Index panel_rows = 4 * tiled::most_height;
   constexpr Index panel_cols = 2 * tiled::most_height;
@@ -193,7 +199,7 @@ inline MatrixXd sum_chunks(Index rows, Index cols, Index chunks, double nanoseco
   return total;
 }
 
-inline MatrixXd product(ConstView a, ConstView b) {
+FOLDWISE_OUT_OF_LINE inline MatrixXd product(ConstView a, ConstView b) {
   MatrixXd c = zeros(a.rows, b.cols);
   add_product(c, a, b);
   return c;

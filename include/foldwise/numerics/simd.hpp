@@ -9,16 +9,13 @@
 // Each kernel is written once, on a pack of doubles, and compiled for every instruction set below. The widest that
 // the processor supports is chosen at run time, so speed does not depend on the consumer's flags.
 
-#if defined(__GNUC__)
-#define FOLDWISE_INLINE __attribute__((always_inline))
-#define FOLDWISE_UNROLL _Pragma("GCC unroll 8")
-#else
-#define FOLDWISE_INLINE
-#define FOLDWISE_UNROLL
+// Compilers without vector types leave vectorisation to Eigen. Tests define FOLDWISE_EIGEN_KERNELS to get the same.
+#if !defined(__GNUC__)
+#define FOLDWISE_EIGEN_KERNELS
 #endif
 
 // On Windows, g++ does not align the stack for wide vectors.
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
+#if !defined(FOLDWISE_EIGEN_KERNELS) && defined(__x86_64__) && !defined(_WIN32)
 #define FOLDWISE_X86_KERNELS
 #endif
 
@@ -28,6 +25,29 @@ namespace foldwise::detail {
 inline constexpr bool compiled_with_fma = true;
 #else
 inline constexpr bool compiled_with_fma = false;
+#endif
+
+inline void broadcast(double value, double& lanes) { lanes = value; }
+
+#if defined(FOLDWISE_EIGEN_KERNELS)
+using TwoDoubles = Eigen::Array<double, 2, 1, Eigen::DontAlign>;
+inline void broadcast(double value, TwoDoubles& lanes) { lanes.setConstant(value); }
+#else
+using TwoDoubles = double __attribute__((vector_size(16)));
+inline void broadcast(double value, TwoDoubles& lanes) { lanes = value - TwoDoubles{}; }
+#endif
+
+#if defined(FOLDWISE_X86_KERNELS)
+using FourDoubles = double __attribute__((vector_size(32)));
+using EightDoubles = double __attribute__((vector_size(64)));
+
+// Without their own targets, g++ would assemble these lane by lane.
+__attribute__((target("avx2"))) inline void broadcast(double value, FourDoubles& lanes) {
+  lanes = value - FourDoubles{};
+}
+__attribute__((target("avx512f"))) inline void broadcast(double value, EightDoubles& lanes) {
+  lanes = value - EightDoubles{};
+}
 #endif
 
 /// `Width` doubles, held in `Lanes`: a double, an Eigen array or a compiler vector.
@@ -45,23 +65,25 @@ struct Pack {
     return pack;
   }
   FOLDWISE_INLINE static Pack gather(const double* from, Index step) {
-    Pack pack = all(0);
-    FOLDWISE_UNROLL for (Index i = 0; i < Width; ++i) pack.lanes[i] = from[i * step];
+    Pack pack = all(*from);
+    if constexpr (Width > 1) {
+      FOLDWISE_UNROLL for (Index i = 1; i < Width; ++i) pack.lanes[i] = from[i * step];
+    }
     return pack;
   }
   FOLDWISE_INLINE void store(double* to) const { std::memcpy(to, static_cast<const void*>(&lanes), sizeof(Lanes)); }
 
   FOLDWISE_INLINE static Pack all(double value) {
-    if constexpr (std::is_class_v<Lanes>) {
-      return {Lanes::Constant(value)};
-    } else {
-      return {value - Lanes{}};
-    }
+    Pack pack;
+    broadcast(value, pack.lanes);
+    return pack;
   }
 
   FOLDWISE_INLINE Pack operator+(const Pack& other) const { return {lanes + other.lanes}; }
   FOLDWISE_INLINE Pack operator-(const Pack& other) const { return {lanes - other.lanes}; }
   FOLDWISE_INLINE Pack operator*(const Pack& other) const { return {lanes * other.lanes}; }
+
+  FOLDWISE_INLINE Pack operator/(const Pack& other) const { return {lanes / other.lanes}; }
 
   /// this + a b. One expression, so that compilers fuse it where they can.
   [[nodiscard]] FOLDWISE_INLINE Pack plus_product(const Pack& a, const Pack& b) const {
@@ -98,13 +120,12 @@ struct Pack {
   }
 };
 
-/// The fallback leaves vectorisation to Eigen.
-using PortablePack = Pack<Eigen::Array<double, 2, 1, Eigen::DontAlign>, 2, compiled_with_fma>;
+using PortablePack = Pack<TwoDoubles, 2, compiled_with_fma>;
 
 enum class Kernel : std::uint8_t { portable, avx2, avx512 };
 
 /// From slowest to fastest.
-inline std::vector<Kernel> supported_kernels() {
+FOLDWISE_OUT_OF_LINE inline std::vector<Kernel> supported_kernels() {
   std::vector<Kernel> kernels{Kernel::portable};
 #if defined(FOLDWISE_X86_KERNELS)
   __builtin_cpu_init();
@@ -136,9 +157,6 @@ class KernelChoice {
 };
 
 #if defined(FOLDWISE_X86_KERNELS)
-using FourDoubles = double __attribute__((vector_size(32)));
-using EightDoubles = double __attribute__((vector_size(64)));
-
 template <class Body>
 __attribute__((target("avx2,fma"))) auto run_avx2(Body body) {
   return body.template operator()<Pack<FourDoubles, 4, true>>();
@@ -150,6 +168,11 @@ __attribute__((target("avx512f,avx2,fma"))) auto run_avx512(Body body) {
 }
 #endif
 
+template <class Body>
+FOLDWISE_OUT_OF_LINE auto run_portable(Body body) {
+  return body.template operator()<PortablePack>();
+}
+
 /// Calls `body.operator()<P>()` with the current kernel's pack. The body, and whatever it calls with a pack, must be
 /// `FOLDWISE_INLINE`: only inlining gives it the instruction set.
 template <class Body>
@@ -159,7 +182,7 @@ auto with_packs(const Body& body) {
   if (kernel == Kernel::avx2) return run_avx2(body);
   if (kernel == Kernel::avx512) return run_avx512(body);
 #endif
-  return body.template operator()<PortablePack>();
+  return run_portable(body);
 }
 
 /// Calls `step.operator()<P>(i)` on whole packs of [0, size), and then on single doubles.

@@ -59,11 +59,10 @@ class DenseSource final : public Source {
     const bool run = x_.row_step == 1 && is_run(rows);
     for (Index j = 0; j < block.cols; ++j) {
       const Scalar* from = x_.column(at(columns, j));
-      double* to = block.column(j);
       if (run) {
-        std::copy_n(from + rows.front(), block.rows, to);
+        std::copy_n(from + rows.front(), block.rows, block.column(j));
       } else {
-        for (Index i = 0; i < block.rows; ++i) to[i] = from[at(rows, i) * x_.row_step];
+        gather(from, x_.column(at(columns, std::min(j + 1, block.cols - 1))), rows, block.column(j));
       }
     }
   }
@@ -89,6 +88,18 @@ class DenseSource final : public Source {
   [[nodiscard]] bool is_row_major() const override { return x_.cols > 1 && x_.col_step < x_.row_step; }
 
  private:
+  /// The hardware cannot foresee scattered rows, so the same rows of the `next` column are asked for meanwhile.
+  void gather(const Scalar* from, const Scalar* next, IndexSpan rows, double* to) const {
+    constexpr Index group = 4;
+    const Index step = x_.row_step;
+    Index i = 0;
+    for (; i + group <= std::ssize(rows); i += group) {
+      FOLDWISE_PREFETCH(next + at(rows, i) * step);
+      FOLDWISE_UNROLL for (Index k = i; k < i + group; ++k) to[k] = from[at(rows, k) * step];
+    }
+    for (; i < std::ssize(rows); ++i) to[i] = from[at(rows, i) * step];
+  }
+
   /// Takes as many rows at a time as fill a cache line of the block.
   void read_by_rows(IndexSpan rows, IndexSpan columns, View block) const {
     constexpr Index line = 8;

@@ -23,18 +23,22 @@ class SparseColumns final : public Columns {
   [[nodiscard]] MatrixXd correlate(ConstView r) const override { return correlate(r, consecutive(overlaps_.size())); }
 
   void add_combination(View result, IndexSpan columns, ConstView w, double factor) const override {
-    for (Index k = 0; k < w.cols; ++k) {
-      double* sum = result.column(k);
-      double shift = 0;
-      for (Index j = 0; j < w.rows; ++j) {
-        const double weight = factor * w(j, k);
-        if (weight == 0) continue;
-        const ColumnEntries column = stored(at(columns, j));
-        for (Index e = 0; e < column.count; ++e) sum[column.rows[e]] += weight * column.values[e];
-        shift += weight * column.shift;
-      }
-      add_scaled(sum, -shift, roots_.data(), roots_.size());
-    }
+    const double work = nanoseconds(columns);
+    const Index chunks = work > 20 * to_double(result.rows) && w.cols == 1 ? 4 : 1;
+    parallel_for(w.cols, threads_for(w.cols, work * to_double(w.cols)), [&](Index k, Index /*worker*/) {
+      const MatrixXd sum = sum_chunks(result.rows, 1, chunks, work, [&](Index chunk, View part, Scratch& /*scratch*/) {
+        double shift = 0;
+        for (Index j = w.rows * chunk / chunks; j < w.rows * (chunk + 1) / chunks; ++j) {
+          const double weight = w(j, k);
+          if (weight == 0) continue;
+          const ColumnEntries column = stored(at(columns, j));
+          for (Index e = 0; e < column.count; ++e) part.data[column.rows[e]] += weight * column.values[e];
+          shift += weight * column.shift;
+        }
+        add_scaled(part.data, -shift, roots_.data(), part.rows);
+      });
+      add_scaled(result.column(k), factor, sum.data(), result.rows);
+    });
   }
 
   [[nodiscard]] MatrixXd cross(IndexSpan a, IndexSpan b) const override {
@@ -129,13 +133,17 @@ class SparseColumns final : public Columns {
     return result;
   }
 
+  /// A rough time for one pass over some columns.
+  [[nodiscard]] double nanoseconds(IndexSpan columns) const {
+    return to_double(std::ssize(stored_.values)) * to_double(std::ssize(columns)) / to_double(overlaps_.size() + 1);
+  }
+
   /// Calls `body` with each position in `columns`, in parallel.
   template <class Body>
   void for_each_part(IndexSpan columns, const Body& body) const {
     constexpr Index parts = 64;
     const Index count = std::ssize(columns);
-    const double work = to_double(std::ssize(stored_.values)) * to_double(count) / to_double(overlaps_.size() + 1);
-    parallel_for(parts, threads_for(parts, work), [&](Index part, Index /*worker*/) {
+    parallel_for(parts, threads_for(parts, nanoseconds(columns)), [&](Index part, Index /*worker*/) {
       for (Index j = count * part / parts; j < count * (part + 1) / parts; ++j) body(j);
     });
   }

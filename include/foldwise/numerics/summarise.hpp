@@ -81,7 +81,7 @@ class Summariser {
     };
     Index rows = 0;
     for (Index g = 0; g < count; ++g) rows += std::ssize(rows_of(g));
-    const Index rows_per_group = std::clamp<Index>(chunk_elements / (width_ + 1) / count / 2, 192, 1024);
+    const Index rows_per_group = std::clamp<Index>(chunk_elements / (width_ + 1) / count / 2, 256, 1024);
     const Index chunks = divide_up(rows, (Scatter::size(width_) > batch_elements ? 768 : rows_per_group) * count);
     for (Index chunk = 0; chunk < chunks; ++chunk) {
       workspace.rows.clear();

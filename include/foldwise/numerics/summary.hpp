@@ -63,7 +63,7 @@ struct CrossProducts {
   static double nanoseconds_per_row(Index columns) {
     return to_double(columns) + product_nanoseconds(square(to_double(columns)) / 2);
   }
-  static Index least_rows(Index /*columns*/) { return 512; }
+  static Index least_rows(Index /*columns*/) { return 1024; }
   static Index size(Index columns) { return columns * columns; }
 
   void add_rows(View rows) { add_product(values, rows.transposed(), rows, 1, Part::lower); }
@@ -136,10 +136,12 @@ struct Summary {
     // between them and the earlier rows.
     const double share = std::sqrt(centre.weight / (centre.weight + block.weight));
     for (Index j = 0; j < rows.cols; ++j) {
-      const double origin = block.origin[j] = rows(heaviest, j);
-      const double offset = block.offset[j] = shifted_dot(rows.column(j), origin, weights, rows.rows) / block.weight;
-      const double difference = (origin - centre.origin[j]) + (offset - centre.offset[j]);
-      recentre(rows.column(j), origin, offset - share * difference, 1, roots, rows.rows);
+      block.origin[j] = rows(heaviest, j);
+      block.offset[j] = shifted_dot(rows.column(j), block.origin[j], weights, rows.rows) / block.weight;
+    }
+    for (Index j = 0; j < rows.cols; ++j) {
+      const double difference = (block.origin[j] - centre.origin[j]) + (block.offset[j] - centre.offset[j]);
+      recentre(rows.column(j), block.origin[j], block.offset[j] - share * difference, 1, roots, rows.rows);
     }
     centre.merge(block);
     scatter.add_rows(rows);

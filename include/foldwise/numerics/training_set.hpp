@@ -39,7 +39,7 @@ inline bool suits_moments(const Dataset& data, Index rows) {
   constexpr Index few_features = 32;
   const Index p = data.features();
   if (p <= few_features) return true;
-  if (p > rows || 4 * bytes_of(p, p) > static_cast<double>(data.memory_limit)) return false;
+  if (p + 1 >= rows || 4 * bytes_of(p, p) > static_cast<double>(data.memory_limit)) return false;
   return data.sparse() == nullptr || p <= 32 * data.sparse()->nonzeros() / data.rows();
 }
 
@@ -113,7 +113,15 @@ class TrainingSet {
 
   [[nodiscard]] const detail::Dataset& data() const { return data_; }
   [[nodiscard]] const AffineMap& map() const { return map_; }
-  void set_map(AffineMap map) { map_ = std::move(map); }
+  void set_map(AffineMap map) {
+    if (!std::ranges::equal(detail::as_span(map.shift), detail::as_span(map_.shift)) ||
+        !std::ranges::equal(detail::as_span(map.scale), detail::as_span(map_.scale)))
+      row_gram_ = {};
+    map_ = std::move(map);
+  }
+
+  /// Room to keep the products of the mapped rows, centred or not, from one solve to the next.
+  [[nodiscard]] Eigen::MatrixXd& row_gram(bool centred) const { return row_gram_.at(centred ? 1 : 0); }
 
   /// A fold is only scored, so its coefficients need not be right to the last digit.
   [[nodiscard]] bool is_fold() const { return is_fold_; }
@@ -179,6 +187,7 @@ class TrainingSet {
   mutable std::optional<detail::Indices> rows_;
   mutable std::optional<ColumnSummary> summary_;
   mutable std::optional<detail::MomentSummary> moments_;
+  mutable std::array<Eigen::MatrixXd, 2> row_gram_;
 };
 
 }  // namespace foldwise

@@ -24,23 +24,39 @@ constexpr Index split_point(Index size) { return size > 48 ? divide_up(size, 48)
 
 inline constexpr Index smallest_split = 12;
 
-/// Substitution on a small triangle, by rows of B so that the columns' chains of dependence overlap.
+/// Substitution on a triangle of at most `smallest_split`, for a pack of B's columns at a time.
 inline void substitute(ConstView r, View b, bool transposed) {
-  for (Index step = 0; step < r.cols; ++step) {
-    const Index i = transposed ? step : r.cols - 1 - step;
-    const Index first = transposed ? 0 : i + 1;
-    const ConstView row = transposed ? r.transposed() : r;
-    for (Index j = 0; j < b.cols; ++j) {
-      double value = b(i, j);
-      for (Index k = first; k < first + step; ++k) value -= row(i, k) * b(k, j);
-      b(i, j) = value / r(i, i);
+  if (b.rows == 0 || b.cols == 0) return;
+  // Back substitution is forward substitution with the rows and columns reversed.
+  const Index last = r.cols - 1;
+  const ConstView lower =
+      transposed ? r.transposed() : ConstView(&r(last, last), r.rows, r.cols, -r.row_step, -r.col_step);
+  const View x = transposed ? b : View(&b(last, 0), b.rows, b.cols, -b.row_step, b.col_step);
+  for_each_pack(b.cols, [=]<class P>(Index j) FOLDWISE_INLINE {
+    P rest[smallest_split];  // NOLINT(*-avoid-c-arrays): std::array's calls would lack the instruction set
+    for (Index i = 0; i <= last; ++i) rest[i] = P::gather(&x(i, j), x.col_step);
+    for (Index i = 0; i <= last; ++i) {
+      const P solved = rest[i] / P::all(lower(i, i));
+      const P negated = P::all(0) - solved;
+      for (Index k = i + 1; k <= last; ++k) rest[k] = rest[k].plus_product(P::all(lower(k, i)), negated);
+      FOLDWISE_UNROLL for (Index lane = 0; lane < P::width; ++lane) x(i, j + lane) = solved[lane];
     }
-  }
+  });
 }
 
 /// B <- R^-T B, or R^-1 B.
-inline void solve_triangular(ConstView r, View b, bool transposed) {
+FOLDWISE_OUT_OF_LINE inline void solve_triangular(ConstView r, View b, bool transposed) {
   if (r.cols <= smallest_split) return substitute(r, b, transposed);
+  // Many columns are shared among threads here, since the products within are too small to be.
+  constexpr Index strip = 192;
+  if (b.cols > 2 * strip) {
+    const Index strips = divide_up(b.cols, strip);
+    return parallel_for(strips, threads_for(strips, product_nanoseconds(to_double(r.cols * r.cols * b.cols))),
+                        [&](Index index, Index /*worker*/) {
+                          solve_triangular(r, b.column_range(index * strip, std::min(strip, b.cols - index * strip)),
+                                           transposed);
+                        });
+  }
   if (b.cols == 1 && b.row_step == 1) return transposed ? solve_transposed(r, b.data) : solve_upper(r, b.data);
   const Index half = split_point(r.cols);
   const Index rest = r.cols - half;
@@ -61,7 +77,7 @@ inline void solve_transposed(ConstView r, View b) { solve_triangular(r, b, true)
 inline void solve_upper(ConstView r, View b) { solve_triangular(r, b, false); }
 
 /// Overwrites the upper triangle of A with R, where R' R = A. Returns false if A is not positive definite.
-inline bool cholesky_in_place(View a) {
+FOLDWISE_OUT_OF_LINE inline bool cholesky_in_place(View a) {
   if (a.cols <= smallest_split) {
     for (Index j = 0; j < a.cols; ++j) {
       substitute(a.block(0, 0, j, j), a.block(0, j, j, 1), true);
@@ -95,10 +111,13 @@ inline MatrixXd identity(Index size) {
 inline MatrixXd invert_upper(ConstView r) {
   constexpr Index width = 96;
   MatrixXd inverse = identity(r.cols);
-  for (Index first = 0; first < r.cols; first += width) {
-    const Index last = std::min(first + width, r.cols);
-    solve_upper(r.block(0, 0, last, last), view(inverse).block(0, first, last, last - first));
-  }
+  const Index strips = divide_up(r.cols, width);
+  parallel_for(strips, threads_for(strips, product_nanoseconds(to_double(r.cols * r.cols * r.cols)) / 4),
+               [&](Index index, Index /*worker*/) {
+                 const Index first = (strips - 1 - index) * width;
+                 const Index last = std::min(first + width, r.cols);
+                 solve_upper(r.block(0, 0, last, last), view(inverse).block(0, first, last, last - first));
+               });
   return inverse;
 }
 

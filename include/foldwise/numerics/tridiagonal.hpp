@@ -1,10 +1,17 @@
 #pragma once
 
 #include <foldwise/numerics/householder.hpp>
+#include <foldwise/numerics/tridiagonal_factor.hpp>
 
 namespace foldwise::detail {
 
-/// A = Q T Q' for a symmetric A, with T tridiagonal. After this one reduction, each system I + shift A costs O(size).
+/// Stands for the matrix a I + b T.
+struct Pencil {
+  double a = 1;
+  double b = 0;
+};
+
+/// A = Q T Q' for a symmetric A, with T tridiagonal. After this one reduction, each system a I + b A costs O(size).
 class Tridiagonal {
  public:
   /// Reads the lower triangle, whose entries must be of moderate size.
@@ -34,9 +41,6 @@ class Tridiagonal {
   }
 
   [[nodiscard]] Index size() const { return reflectors_.rows(); }
-  [[nodiscard]] const VectorXd& diagonal() const { return diagonal_; }
-  /// Element k couples k and k + 1; the last is 0.
-  [[nodiscard]] const VectorXd& off_diagonal() const { return off_diagonal_; }
 
   /// An upper bound on the eigenvalues, at most three times the largest in magnitude.
   [[nodiscard]] double eigenvalue_bound() const {
@@ -47,21 +51,42 @@ class Tridiagonal {
     return bound;
   }
 
-  /// Row i of B becomes (I + shifts[i] T)^-1 times that row. The matrices must be positive definite. Working on all
-  /// rows at once hides the latency of the divisions.
-  void solve_shifted(const VectorXd& shifts, View b) const {
-    MatrixXd ratios(b.rows, size());
-    VectorXd pivots(b.rows);
+  /// A lower bound on the eigenvalues, within a factor of 2; or 0 if they reach down to rounding error.
+  [[nodiscard]] double eigenvalue_floor() const {
+    const double bound = eigenvalue_bound();
+    for (int halvings = 1; halvings < std::numeric_limits<double>::digits; ++halvings) {
+      const VectorXd inverses = factor({.a = -std::ldexp(bound, -halvings), .b = 1}).inverse_pivots;
+      if (std::all_of(inverses.data(), inverses.data() + size(), [](double x) { return x > 0; }))
+        return std::ldexp(bound, -halvings);
+    }
+    return 0;
+  }
+
+  [[nodiscard]] TridiagonalFactor factor(Pencil pencil) const {
+    TridiagonalFactor result(size());
     for (Index k = 0; k < size(); ++k) {
-      for (Index i = 0; i < b.rows; ++i) {
-        const double coupling = k > 0 ? shifts[i] * off_diagonal_[k - 1] : 0;
-        const double inverse = 1 / (1 + shifts[i] * diagonal_[k] - (k > 0 ? coupling * ratios(i, k - 1) : 0));
-        b(i, k) = (b(i, k) - (k > 0 ? coupling * b(i, k - 1) : 0)) * inverse;
-        ratios(i, k) = shifts[i] * off_diagonal_[k] * inverse;
+      const double coupling = k > 0 ? pencil.b * off_diagonal_[k - 1] : 0;
+      if (k > 0) result.multipliers[k] = coupling * result.inverse_pivots[k - 1];
+      result.inverse_pivots[k] = 1 / (pencil.a + pencil.b * diagonal_[k] - coupling * result.multipliers[k]);
+    }
+    return result;
+  }
+
+  /// Divides each row of U by its own pencil, which must be positive definite. Working on all rows at once hides the
+  /// latency of the divisions.
+  void solve_rows(std::span<const Pencil> pencils, View u) const {
+    MatrixXd ratios(u.rows, size());
+    for (Index k = 0; k < size(); ++k) {
+      for (Index i = 0; i < u.rows; ++i) {
+        const auto [a, b] = at(pencils, i);
+        const double coupling = k > 0 ? b * off_diagonal_[k - 1] : 0;
+        const double inverse = 1 / (a + b * diagonal_[k] - (k > 0 ? coupling * ratios(i, k - 1) : 0));
+        u(i, k) = (u(i, k) - (k > 0 ? coupling * u(i, k - 1) : 0)) * inverse;
+        ratios(i, k) = b * off_diagonal_[k] * inverse;
       }
     }
     for (Index k = size() - 2; k >= 0; --k) {
-      for (Index i = 0; i < b.rows; ++i) b(i, k) -= ratios(i, k) * b(i, k + 1);
+      for (Index i = 0; i < u.rows; ++i) u(i, k) -= ratios(i, k) * u(i, k + 1);
     }
   }
 
@@ -111,7 +136,7 @@ class Tridiagonal {
   }
 
   void reflect_in_panels(View b, bool is_identity) const {
-    constexpr Index width = 24;
+    const Index width = size() > 400 ? 96 : 24;
     if (size() <= width) {
       for (Index j = 0; j < b.cols; ++j) {
         for (Index k = size() - 3; k >= 0; --k) reflector(k).apply(b(k + 1, j), &b(k + 1, j) + 1);
@@ -129,7 +154,7 @@ class Tridiagonal {
 
   MatrixXd reflectors_;
   VectorXd diagonal_;
-  VectorXd off_diagonal_;
+  VectorXd off_diagonal_;  ///< Element k couples k and k + 1; the last is 0.
   VectorXd tau_;
 };
 

@@ -6,7 +6,7 @@
 // Operations on contiguous runs of `size` doubles.
 namespace foldwise::detail {
 
-inline double dot(const double* x, const double* y, Index size) {
+FOLDWISE_OUT_OF_LINE inline double dot(const double* x, const double* y, Index size) {
   return sum_packs(size, [=]<class P>(const P& sum, Index i)
                              FOLDWISE_INLINE { return sum.plus_product(P::load(x + i), P::load(y + i)); });
 }
@@ -16,14 +16,14 @@ inline double norm(const double* x, Index size) { return std::sqrt(dot(x, x, siz
 inline double norm(const VectorXd& x) { return norm(x.data(), x.size()); }
 
 /// (x - origin) . weights
-inline double shifted_dot(const double* x, double origin, const double* weights, Index size) {
+FOLDWISE_OUT_OF_LINE inline double shifted_dot(const double* x, double origin, const double* weights, Index size) {
   return sum_packs(size, [=]<class P>(const P& sum, Index i) FOLDWISE_INLINE {
     return sum.plus_product(P::load(x + i) - P::all(origin), P::load(weights + i));
   });
 }
 
 /// y += factor x
-inline void add_scaled(double* y, double factor, const double* x, Index size) {
+FOLDWISE_OUT_OF_LINE inline void add_scaled(double* y, double factor, const double* x, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE {
     P::load(y + i).plus_product(P::all(factor), P::load(x + i)).store(y + i);
   });
@@ -34,30 +34,31 @@ inline void add_scaled(VectorXd& y, double factor, const VectorXd& x) {
 }
 
 /// result = factor x; the two may be the same run.
-inline void set_scaled(double* result, double factor, const double* x, Index size) {
+FOLDWISE_OUT_OF_LINE inline void set_scaled(double* result, double factor, const double* x, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE { (P::all(factor) * P::load(x + i)).store(result + i); });
 }
 
 /// result = x y, element by element; the runs may be the same.
-inline void set_products(double* result, const double* x, const double* y, Index size) {
+FOLDWISE_OUT_OF_LINE inline void set_products(double* result, const double* x, const double* y, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE { (P::load(x + i) * P::load(y + i)).store(result + i); });
 }
 
 /// x = ((x - origin) - offset) scale row_scales. Subtracting in two steps keeps the digits of `offset`.
-inline void recentre(double* x, double origin, double offset, double scale, const double* row_scales, Index size) {
+FOLDWISE_OUT_OF_LINE inline void recentre(double* x, double origin, double offset, double scale,
+                                          const double* row_scales, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE {
     ((P::load(x + i) - P::all(origin) - P::all(offset)) * (P::all(scale) * P::load(row_scales + i))).store(x + i);
   });
 }
 
 /// x = (x + before) scale + after
-inline void shift_and_scale(double* x, double before, double scale, double after, Index size) {
+FOLDWISE_OUT_OF_LINE inline void shift_and_scale(double* x, double before, double scale, double after, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE {
     P::all(after).plus_product(P::load(x + i) + P::all(before), P::all(scale)).store(x + i);
   });
 }
 
-inline bool all_finite(const double* x, Index size) {
+FOLDWISE_OUT_OF_LINE inline bool all_finite(const double* x, Index size) {
   return sum_packs(size, [=]<class P>(const P& sum, Index i)
                              FOLDWISE_INLINE { return sum.plus_product(P::load(x + i), P::all(0)); }) == 0;
 }

@@ -80,7 +80,12 @@ class LinearSearch {
       TrainingSet set(dataset(family), rows);
       return visit(set, &rows);
     }
-    TrainingSet set(dataset(family), fold == FoldSummaries::all_rows ? consecutive(data_.rows()) : folds_.train(fold));
+    if (fold == FoldSummaries::all_rows) {
+      if (whole_family_ != family) whole_.emplace(dataset(family));
+      whole_family_ = family;
+      return visit(whole_.value(), nullptr);
+    }
+    TrainingSet set(dataset(family), folds_.train(fold));
     visit(set, nullptr);
   }
 
@@ -157,6 +162,9 @@ class LinearSearch {
   std::vector<std::unique_ptr<FoldSummaries>> summaries_;
   std::vector<const FoldSummaries*> shared_;  ///< By family; null if it shares nothing.
   bool thread_safe_;
+  // The latest set of all rows, so that a refit reuses what a leave-one-out formula computed from it.
+  mutable std::optional<TrainingSet> whole_;
+  mutable Index whole_family_ = -1;
 };
 
 }  // namespace foldwise::detail

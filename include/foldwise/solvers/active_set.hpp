@@ -109,8 +109,16 @@ class ActiveSet {
     }
   }
 
-  /// The inactive slots with the steepest descent, each with its sign noted.
+  /// Looks first among the slots that were near their bound at the last full scan, which is far cheaper.
   Indices violators(IndexSpan candidates) {
+    Indices found = steepest(near_, false);
+    return found.empty() ? steepest(candidates, true) : found;
+  }
+
+  /// The inactive slots with the steepest descent, each with its sign noted.
+  Indices steepest(IndexSpan candidates, bool is_full_scan) {
+    constexpr double near_share = 0.85;
+    if (is_full_scan) near_.clear();
     std::vector<std::pair<float, Index>> found;  // in float, so that ties go by slot and not by rounding error
     double unit = 0;
     for (const Index slot : candidates) {
@@ -118,6 +126,7 @@ class ActiveSet {
       if (candidate.is_active || candidate.is_barred) continue;
       const double correlation = face_.correlation(slot);
       const double excess = penalty_.draw(correlation) - l1(slot);
+      if (is_full_scan && penalty_.draw(correlation) > near_share * l1(slot)) near_.push_back(slot);
       if (excess <= 0 || excess <= face_.slack(slot)) continue;
       candidate.sign = correlation > 0 ? 1 : -1;
       if (unit == 0) unit = std::exp2(std::ilogb(excess / face_.length(slot)));
@@ -151,6 +160,7 @@ class ActiveSet {
   const SparsePenalty& penalty_;
   bool is_last_resort_;
   std::vector<Slot> slots_;
+  Indices near_;
   double alpha_ = 0;
   Index iterations_ = 0;
 };

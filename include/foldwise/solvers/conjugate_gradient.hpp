@@ -15,12 +15,14 @@ class ConjugateGradient {
     MatrixXd result = allocate(problem_.features(), std::ssize(alphas) * targets.cols());
     for (Index t = 0; t < targets.cols(); ++t) {
       VectorXd w = filled(problem_.features(), 0);
+      bool was_rescaled = false;
       for (Index a = 0; a < std::ssize(alphas); ++a) {
         const double alpha = at(alphas, a);
         // Rescaling the columns speeds the iteration, but leads to the minimum norm in other units. That matters only
         // where the penalty is too small to pull the solution back and A is rank deficient.
-        const bool rescale = penalty_decides(alpha) || has_full_rank();
-        if (!rescale) w.setZero();
+        const bool rescale = lengths_differ(alpha) && (penalty_decides(alpha) || has_full_rank());
+        if (!rescale && was_rescaled) w.setZero();
+        was_rescaled = rescale;
         if (!descend(targets.col(t), alpha, rescale, w)) {
           throw ConvergenceError(join({problem_.data().caller, ": conjugate gradients did not converge at alpha ",
                                        alpha, "; standardise the features or raise alpha"}));
@@ -32,7 +34,14 @@ class ConjugateGradient {
   }
 
  private:
-  static constexpr double tolerance = 1e-14;
+  static constexpr double tolerance = 1e-13;
+
+  /// On wide data rescaling also has a price: the iterates leave the span of the rows.
+  [[nodiscard]] bool lengths_differ(double alpha) const {
+    const VectorXd lengths = select(problem_.norms(), problem_.varying());
+    return !problem_.is_wide() ||
+           square(lengths.maxCoeff()) > 100 * (alpha + dot(lengths, lengths) / to_double(lengths.size()));
+  }
 
   [[nodiscard]] bool penalty_decides(double alpha) const {
     return alpha > 1e-6 * square(problem_.norms().head(problem_.features()).maxCoeff());

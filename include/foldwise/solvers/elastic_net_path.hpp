@@ -37,14 +37,14 @@ class ElasticNetPath {
   [[nodiscard]] const VectorXd& target_correlations() const { return with_target_; }
 
   std::vector<SparseSolution> solve(std::span<const double> alphas) {
-    const bool screens = !from_moments_ || problem_.features() > 256;
+    constexpr std::size_t screened_batch = 12;
     Screening screening(problem_, penalty_, with_target_);
-    if (!screens) screening.admit_all();
+    if (!screens()) screening.admit_all();
     std::vector<SparseSolution> path;
     while (path.size() < alphas.size()) {
-      const auto batch =
-          alphas.subspan(path.size(), std::min<std::size_t>(screens ? 8 : 128, alphas.size() - path.size()));
-      if (screens) screening.extend(batch.back(), 48 + std::ssize(latest_.features) / (descent_ ? 1 : 2));
+      const auto batch = alphas.subspan(
+          path.size(), std::min<std::size_t>(screens() ? screened_batch : 128, alphas.size() - path.size()));
+      if (screens()) screening.extend(batch.back(), (problem_.is_wide() ? 100 : 40) + std::ssize(latest_.features) / (descent_ ? 1 : 2));
       if (!advance(batch, screening, path)) {
         if (!problem_.root_is_too_dense()) return finish_orthogonally(alphas, std::move(path));
         start_descent();
@@ -79,6 +79,8 @@ class ElasticNetPath {
   }
 
  private:
+  [[nodiscard]] bool screens() const { return !from_moments_ || problem_.features() > 256; }
+
   /// Appends the solutions of the batch up to the first that fails. Returns false if the factor is not accurate enough.
   bool advance(std::span<const double> batch, Screening& screening, std::vector<SparseSolution>& path) {
     if (!descent_ && !add_to_working_set(screening.candidates())) start_descent();
@@ -102,7 +104,7 @@ class ElasticNetPath {
     }
     const bool missed_some = screening.observe(batch, gradients, accepted);
     if (accepted == std::ssize(batch)) {
-      if (batch.size() <= 8) screening.keep_only(latest_.features);
+      if (screens()) screening.keep_only(latest_.features);
       return true;
     }
     if (missed_some) return true;

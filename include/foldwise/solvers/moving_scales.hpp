@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/solvers/ridge_spectrum.hpp>
+#include <foldwise/solvers/band_inverse.hpp>
 
 namespace foldwise::detail {
 
@@ -35,32 +35,38 @@ class MovingScales {
   /// False for a row that moves the scales too far for the series.
   [[nodiscard]] bool is_usable(Index row) const { return at(usable_, row); }
 
-  /// Given U = a V, corrects the leverages and each target's fitted values, all rows x nodes.
-  void correct(const RidgeSpectrum& spectrum, std::span<const double> alphas, const MatrixXd& u, MatrixXd& leverages,
-               std::vector<MatrixXd>& fitted) const {
-    constexpr double negligible = 1e-13;
-    const ConstView v = spectrum.vectors();
+  /// Given U = a V, corrects the leverages, rows x nodes, and the fitted values, which have each node's targets in
+  /// turn.
+  void correct(const BandInverse& inverse, const MatrixXd& u, MatrixXd& leverages, MatrixXd& fitted) const {
+    constexpr double negligible = 3e-11;
+    const ConstView v = inverse.vectors();
+    const Index targets = fitted.cols() / leverages.cols();
+    const MatrixXd solutions = product(v, inverse.coordinates());
     for (Index node = 0; node < leverages.cols(); ++node) {
-      const double alpha = at(alphas, at(spectrum.nodes(), node));
+      const double alpha = at(inverse.nodes().nodes(), node);
       if (alpha == 0) continue;
-      const double rate = largest_change_ * (system_.has_basis() ? 1 : alpha / (alpha + spectrum.least_eigenvalue()));
-      if (rate < negligible) continue;
-      const double* filter = view(spectrum.filters()).column(node);
-      const MatrixXd z = product(view(scale_columns(u, filter)), v.transposed());
+      // A bound on alpha H, so that each term of the series is at most `damping` times E times the last.
+      const double damping = system_.has_basis() ? 1 : alpha / (alpha + inverse.least_eigenvalue());
+      if (damping * largest_change_ < epsilon) continue;
+      const auto times_h = [&](MatrixXd rotated) {
+        inverse.middle(node).solve_rows(rotated);
+        return product(rotated, v.transposed());
+      };
+      const MatrixXd z = times_h(u);
       MatrixXd changed = times_changes(z);
-      for (double error = square(rate); error > negligible; error *= rate) {
+      double error = damping * dot(changed.data(), changed.data(), z.size()) / dot(z.data(), z.data(), z.size());
+      while (error > negligible) {
+        error *= damping * largest_change_;
         MatrixXd next = z;
-        add_product(next, view(scale_columns(product(changed, v), filter)), v.transposed(), alpha);
+        add_scaled(next.data(), alpha, times_h(product(changed, v)).data(), next.size());
         if (system_.has_basis()) {  // outside the basis, alpha H is the identity
           add_scaled(next.data(), 1, changed.data(), next.size());
           add_product(next, view(product(changed, system_.basis())), view(system_.basis()).transposed(), -1);
         }
         changed = times_changes(std::move(next));
       }
-      for (Index t = 0; t < std::ssize(fitted); ++t) {
-        const MatrixXd w = product(v, view(spectrum.coordinates(t)).column_range(node, 1));
-        add_product(view(at(fitted, t)).column_range(node, 1), changed, w, alpha);
-      }
+      add_product(view(fitted).column_range(node * targets, targets), changed,
+                  view(solutions).column_range(node * targets, targets), alpha);
       set_products(changed.data(), changed.data(), z.data(), z.size());
       add_product(view(leverages).column_range(node, 1), changed, view(filled(z.cols(), alpha)));
     }
@@ -81,11 +87,6 @@ class MovingScales {
     } else {
       for (Index k = 0; k < changes_.cols(); ++k) changes_(row, k) = 0;
     }
-  }
-
-  static MatrixXd scale_columns(MatrixXd matrix, const double* factors) {
-    for (Index k = 0; k < matrix.cols(); ++k) set_scaled(&matrix(0, k), factors[k], &matrix(0, k), matrix.rows());
-    return matrix;
   }
 
   [[nodiscard]] MatrixXd times_changes(MatrixXd matrix) const {

@@ -11,18 +11,16 @@ namespace foldwise::detail {
 class LeaveOneOutBand {
  public:
   LeaveOneOutBand(const LeaveOneOutRequest& request, const Problem& problem, const RidgeSystem& system,
-                  const RidgeSpectrum& spectrum, Index first_alpha, Index alphas)
+                  const BandInverse& inverse, Index first_alpha, Index alphas)
       : request_(request),
         problem_(problem),
         system_(system),
-        spectrum_(spectrum),
+        inverse_(inverse),
         first_alpha_(first_alpha),
         alphas_(request.alphas.subspan(to_size(first_alpha), to_size(alphas))),
         rows_(problem.set().row_indices()),
         roots_(problem.roots()),
-        columns_(problem.with_targets(is_dual() ? Indices() : system.features())) {
-    for (Index t = 0; t < problem.targets(); ++t) coordinates_.push_back(spectrum.coordinates(t));
-  }
+        columns_(problem.with_targets(is_dual() ? Indices() : system.features())) {}
 
   void run() const {
     const Index height = system_.size() > 32 ? 192 : 768;
@@ -43,22 +41,20 @@ class LeaveOneOutBand {
     const Index targets = problem_.targets();
     const View block = scratch.block(std::ssize(rows), std::ssize(columns_));
     problem_.data().read(rows, columns_, problem_.frame(), roots_.data() + first, block);
-    const MatrixXd u = is_dual() ? to_matrix(view(spectrum_.vectors()).row_range(first, block.rows))
-                                 : product(block.column_range(0, block.cols - targets), spectrum_.vectors());
-    std::vector<MatrixXd> linear;
-    for (const MatrixXd& coordinates : coordinates_) linear.push_back(product(u, coordinates));
-    MatrixXd squares(u.rows(), u.cols());
-    set_products(squares.data(), u.data(), u.data(), u.size());
-    MatrixXd quadratic = product(squares, spectrum_.filters());
+    const MatrixXd u = is_dual() ? to_matrix(view(inverse_.vectors()).row_range(first, block.rows))
+                                 : product(block.column_range(0, block.cols - targets), inverse_.vectors());
+    MatrixXd linear = product(u, inverse_.coordinates());
+    MatrixXd quadratic = inverse_.quadratic_forms(u);
     std::optional<MovingScales> scales;
     if (request_.fit_map != nullptr && alphas_.front() > 0) {
-      scales.emplace(problem_, system_, *request_.fit_map, rows).correct(spectrum_, alphas_, u, quadratic, linear);
+      scales.emplace(problem_, system_, *request_.fit_map, rows).correct(inverse_, u, quadratic, linear);
     }
 
-    quadratic = spectrum_.at_every_alpha(quadratic);
+    quadratic = inverse_.nodes().interpolate(quadratic);
     MatrixXd predictions(std::ssize(alphas_) * targets, block.rows);
     for (Index t = 0; t < targets; ++t) {
-      const MatrixXd values = spectrum_.at_every_alpha(at(linear, t));
+      const MatrixXd values =
+          inverse_.nodes().interpolate({&linear(0, t), block.rows, linear.cols() / targets, 1, block.rows * targets});
       for (Index i = 0; i < block.rows; ++i) {
         const View result(&predictions(t, i), std::ssize(alphas_), 1, targets, 0);
         predict_row(first + i, t, block(i, block.cols - targets + t), &quadratic(0, i), &values(0, i), result);
@@ -68,10 +64,17 @@ class LeaveOneOutBand {
     request_.deliver(rows, first_alpha_, predictions);
   }
 
+  /// The least 1 - leverage that keeps nine digits. A row's leverage is spread over all the directions of M, of which
+  /// only the weakest has the full error. Above 1 / 100, a refit would be little better.
+  [[nodiscard]] double least_reliable_share() const {
+    const double spread = to_double(std::max<Index>(1, system_.size()));
+    return std::clamp(1e9 * system_.error_rate() / (system_.is_factored() ? std::sqrt(spread) : spread), 1e-6, 1e-2);
+  }
+
   /// Declines, with NaN, where the formula cancels: at a leverage near 1, or a target that dwarfs all the others.
   void predict_row(Index position, Index target, double centred, const double* quadratic, const double* linear,
                    View result) const {
-    const double least_share = std::clamp(1e10 * system_.error_rate(), 1e-5, 1e-2);
+    const double least_share = least_reliable_share();
     const double root = roots_[position];
     const double mean_share = problem_.fit_intercept() ? square(root) / problem_.weight() : 0;
     const double observed = problem_.data().y(at(rows_, position), target);
@@ -95,27 +98,26 @@ class LeaveOneOutBand {
   const LeaveOneOutRequest& request_;
   const Problem& problem_;
   const RidgeSystem& system_;
-  const RidgeSpectrum& spectrum_;
+  const BandInverse& inverse_;
   Index first_alpha_;
   std::span<const double> alphas_;
   IndexSpan rows_;
   const VectorXd& roots_;
   Indices columns_;
-  std::vector<MatrixXd> coordinates_;
 };
 
 inline void ridge_leave_one_out(const LeaveOneOutRequest& request, bool fit_intercept) {
   const bool is_scaled = request.fit_map != nullptr;
   const Problem problem(with_moments_if_suited(request.set), fit_intercept);
-  if (is_scaled && (!fit_intercept || problem.is_wide())) return;
+  if (is_scaled && (!fit_intercept || problem.rows() <= problem.features() + 1)) return;
   const RidgeSystem system(problem, request.alphas.back());
   if (system.form() == RidgeSystem::Form::none) return;
   for_each_band(system, request.alphas, 2,
                 [&](Index first, Index count, const ShiftedFactor& factor, const AlphaBand* band) {
                   const bool interpolate = problem.rows() * system.size() * (is_scaled ? 16 : 1) > 50'000;
-                  const RidgeSpectrum spectrum(system, factor, band,
-                                               request.alphas.subspan(to_size(first), to_size(count)), interpolate);
-                  LeaveOneOutBand(request, problem, system, spectrum, first, count).run();
+                  const BandInverse inverse(system, factor, band,
+                                            request.alphas.subspan(to_size(first), to_size(count)), interpolate);
+                  LeaveOneOutBand(request, problem, system, inverse, first, count).run();
                 });
 }
 

@@ -24,7 +24,7 @@ struct ShiftedFactor {
 /// The ridge problem for every alpha from a smallest one up, as the cheapest system (M + alpha) u = b that is
 /// accurate:
 ///  - primal: M = A' A, from moments, and u is the coefficients;
-///  - dual, for wide data: M = A A', and the coefficients are A' u;
+///  - dual, for wide data: M = A A', and the coefficients are A' u. If need be, M is held as a factor from QR;
 ///  - reduced: M is held as a triangular factor from QR, which does not square the condition number. If A is rank
 ///    deficient, u has the coordinates in an orthonormal basis of its rows, which gives the minimum norm.
 class RidgeSystem {
@@ -34,11 +34,17 @@ class RidgeSystem {
   /// The form is `none` if each of the others would make a large sparse matrix dense.
   RidgeSystem(const Problem& problem, double smallest_alpha) : problem_(problem), features_(problem.varying()) {
     if (form_products() && is_well_conditioned(smallest_alpha)) return;
-    form_ = problem.root_is_too_dense() ? Form::none : Form::reduced;
-    if (form_ == Form::none) return;
+    if (problem.root_is_too_dense()) {
+      form_ = Form::none;
+      return;
+    }
+    is_factored_ = true;
+    if (form_ == Form::dual && factor_rows() && is_well_conditioned(smallest_alpha)) return;
+    form_ = Form::reduced;
+    latest_.alpha = not_a_number;
     reduce(problem.root());
-    smallest_ = factor(smallest_alpha);
-    condition_ = inverse_gram_norm(smallest_.r, column_lengths(smallest_.r));
+    const MatrixXd& r = factor(smallest_alpha).r;
+    condition_ = inverse_gram_norm(r, column_lengths(r));
   }
 
   [[nodiscard]] Form form() const { return form_; }
@@ -52,28 +58,35 @@ class RidgeSystem {
   [[nodiscard]] double lift() const { return lift_; }
   /// The condition number of M + the smallest alpha, equilibrated.
   [[nodiscard]] double condition() const { return condition_; }
+  /// Whether M is held as a factor from QR, so that errors grow only with the root of the condition number.
+  [[nodiscard]] bool is_factored() const { return is_factored_; }
   /// The relative error that one solve may leave.
-  [[nodiscard]] double error_rate() const {
-    return epsilon * (form_ == Form::reduced ? std::sqrt(condition_) : condition_);
+  [[nodiscard]] double error_rate() const { return epsilon * (is_factored_ ? std::sqrt(condition_) : condition_); }
+
+  /// Whether M + the factor's alpha is at hand, and well conditioned even without equilibration.
+  [[nodiscard]] bool is_well_scaled(const ShiftedFactor& factor) const {
+    if (is_factored_) return false;
+    // The mean of the eigenvalues, weighted by themselves, is close to the greatest where that matters.
+    const VectorXd lengths = column_lengths(factor.r);
+    const double length = lengths.maxCoeff();
+    const double greatest =
+        std::max(square(length), dot(matrix_.data(), matrix_.data(), matrix_.size()) / dot(lengths, lengths));
+    return inverse_gram_norm(factor.r, filled(size(), std::sqrt(greatest))) <= condition_limit;
   }
 
-  [[nodiscard]] ShiftedFactor factor(double alpha) const {
-    if (alpha == smallest_.alpha) return smallest_;
-    if (form_ != Form::reduced) return cholesky(alpha).value();
-    if (alpha == 0) return {alpha, matrix_, right_side_};
-    const Index n = size();
-    const Index width = n + problem_.targets();
-    MatrixXd stacked = zeros(width, width);
-    copy(view(matrix_), view(stacked).block(0, 0, n, n));
-    copy(view(right_side_), view(stacked).block(0, n, n, width - n));
-    // Reflections lose the small row of a pair if it is the pivot, so each pivot is made the larger of the two.
-    MatrixXd penalty = zeros(n, width);
-    for (Index j = 0; j < n; ++j) {
-      penalty(j, j) = std::sqrt(alpha);
-      if (penalty(j, j) > std::abs(stacked(j, j))) penalty.row(j).swap(stacked.row(j));
-    }
-    absorb_rows(stacked, penalty, RowShape::upper_triangular);
-    return {alpha, to_matrix(view(stacked).block(0, 0, n, n)), to_matrix(view(stacked).block(0, n, n, width - n))};
+  /// M + alpha and b, unless `is_factored()`.
+  [[nodiscard]] MatrixXd shifted_matrix(double alpha) const {
+    MatrixXd result = to_matrix(matrix_);
+    for (Index j = 0; j < size(); ++j) result(j, j) += alpha;
+    return result;
+  }
+  [[nodiscard]] const MatrixXd& right_side() const { return right_side_; }
+
+  /// Valid until the next call with another alpha.
+  [[nodiscard]] const ShiftedFactor& factor(double alpha) const {
+    if (alpha != latest_.alpha && !refactor(alpha))
+      throw ConvergenceError(join({problem_.data().caller, ": cannot factor at alpha ", alpha}));
+    return latest_;
   }
 
   [[nodiscard]] MatrixXd coefficients(MatrixXd u) const {
@@ -108,42 +121,76 @@ class RidgeSystem {
     check_memory(problem_.data().caller, "the products of the features", 3 * bytes_of(side, side),
                  problem_.data().memory_limit);
     right_side_ = problem_.read(problem_.target_columns());
-    if (p < n) {
+    if (p + (problem_.fit_intercept() ? 1 : 0) < n) {
       matrix_ = problem_.columns().cross(features_, features_);
       right_side_ = select_rows(view(problem_.columns().correlate(right_side_)).transposed(), features_);
       return true;
     }
     form_ = Form::dual;
-    matrix_ = problem_.columns().row_gram();
+    MatrixXd& kept = problem_.set().row_gram(problem_.fit_intercept());
+    if (kept.size() == 0) kept = problem_.columns().row_gram();
+    matrix_ = to_matrix(kept);
     const VectorXd& roots = problem_.roots();
-    if (problem_.fit_intercept()) lift_ = matrix_.trace() / to_double(n);
+    if (problem_.fit_intercept()) lift_ = square(norm(problem_.norms().data(), problem_.features())) / to_double(n);
     for (Index j = 0; j < n; ++j) add_scaled(&matrix_(j, j), lift_ / problem_.weight() * roots[j], &roots[j], n - j);
     mirror_lower(matrix_);
     return true;
   }
 
-  [[nodiscard]] std::optional<ShiftedFactor> cholesky(double alpha) const {
-    ShiftedFactor result{alpha, matrix_, right_side_};
-    for (Index j = 0; j < size(); ++j) result.r(j, j) += alpha;
-    if (!cholesky_in_place(result.r)) return std::nullopt;
-    solve_transposed(result.r, view(result.z));
-    return result;
+  /// The triangular factor of A' with the lift as a further row.
+  bool factor_rows() {
+    constexpr Index strip = 256;
+    const Index n = problem_.rows();
+    matrix_ = zeros(n, n);
+    for (Index i = 0; i < n; ++i) matrix_(0, i) = std::sqrt(lift_ / problem_.weight()) * problem_.roots()[i];
+    for (Index first = 0; first < std::ssize(features_); first += strip) {
+      MatrixXd rows = to_matrix(view(problem_.read(slice(features_, first, strip))).transposed());
+      absorb_rows(matrix_, rows);
+    }
+    if (!(inverse_gram_norm(matrix_, column_lengths(matrix_)) <= square(condition_limit))) return false;
+    solve_transposed(matrix_, view(right_side_));
+    return true;
+  }
+
+  bool refactor(double alpha) const {
+    if (is_factored_) {
+      latest_ = absorb_alpha(alpha);
+      return true;
+    }
+    latest_ = {alpha, shifted_matrix(alpha), right_side_};
+    if (!cholesky_in_place(latest_.r)) return false;
+    solve_transposed(latest_.r, view(latest_.z));
+    return true;
+  }
+
+  [[nodiscard]] ShiftedFactor absorb_alpha(double alpha) const {
+    if (alpha == 0) return {alpha, matrix_, right_side_};
+    const Index n = size();
+    const Index width = n + problem_.targets();
+    MatrixXd stacked = zeros(width, width);
+    copy(view(matrix_), view(stacked).block(0, 0, n, n));
+    copy(view(right_side_), view(stacked).block(0, n, n, width - n));
+    // Reflections lose the small row of a pair if it is the pivot, so each pivot is made the larger of the two.
+    MatrixXd penalty = zeros(n, width);
+    for (Index j = 0; j < n; ++j) {
+      penalty(j, j) = std::sqrt(alpha);
+      if (penalty(j, j) > std::abs(stacked(j, j))) penalty.row(j).swap(stacked.row(j));
+    }
+    absorb_rows(stacked, penalty, RowShape::upper_triangular);
+    return {alpha, to_matrix(view(stacked).block(0, 0, n, n)), to_matrix(view(stacked).block(0, n, n, width - n))};
   }
 
   /// Also requires that the weakest direction stands well clear of the input's rounding noise.
   bool is_well_conditioned(double alpha) {
-    std::optional<ShiftedFactor> attempt = cholesky(alpha);
-    if (!attempt) return false;
-    const VectorXd lengths = column_lengths(attempt->r);
+    if (!refactor(alpha)) return false;
+    const VectorXd lengths = column_lengths(latest_.r);
     const VectorXd noise = select(problem_.noise(), features_);
     const double any_noise = form_ == Form::dual ? norm(noise) : 0;
     double relative_noise = 0;
     for (Index j = 0; j < size(); ++j)
       relative_noise = std::max(relative_noise, (form_ == Form::dual ? any_noise : noise[j]) / lengths[j]);
-    condition_ = inverse_gram_norm(attempt->r, lengths);
-    if (!(condition_ <= condition_limit && condition_ * square(16 * relative_noise) < 1)) return false;
-    smallest_ = std::move(*attempt);
-    return true;
+    condition_ = inverse_gram_norm(latest_.r, lengths);
+    return error_rate() <= epsilon * condition_limit && condition_ * square(16 * relative_noise) < 1;
   }
 
   void reduce(MatrixXd root) {
@@ -187,7 +234,8 @@ class RidgeSystem {
   MatrixXd matrix_;
   MatrixXd right_side_;
   MatrixXd basis_;
-  ShiftedFactor smallest_{.alpha = -1, .r = {}, .z = {}};
+  bool is_factored_ = false;
+  mutable ShiftedFactor latest_;
   double lift_ = 0;
   double condition_ = 1;
 };

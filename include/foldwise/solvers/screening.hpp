@@ -46,7 +46,7 @@ class Screening {
 
   /// Adds up to `most` of the features that were missed, and as many that are likely to be non-zero at `alpha`.
   void extend(double alpha, Index most) {
-    constexpr double margin = 0.9;
+    constexpr double margin = 0.8;
     admit(missed_, most);
     Ranking likely;
     for (const Index j : problem_.varying()) {
