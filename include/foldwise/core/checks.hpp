@@ -14,7 +14,7 @@ namespace foldwise::detail {
 }
 
 /// A single column is reported as a vector.
-inline void check_finite(std::string_view caller, std::string_view name, ConstView values) {
+FOLDWISE_OUT_OF_LINE inline void check_finite(std::string_view caller, std::string_view name, ConstView values) {
   for (Index j = 0; j < values.cols; ++j) {
     for (Index i = 0; i < values.rows; ++i) {
       if (std::isfinite(values(i, j))) continue;
@@ -35,7 +35,7 @@ inline void check_non_negative(std::string_view caller, std::string_view name, s
   }
 }
 
-inline void check_weights(std::string_view caller, const VectorXd& weights, Index rows) {
+FOLDWISE_OUT_OF_LINE inline void check_weights(std::string_view caller, const VectorXd& weights, Index rows) {
   if (weights.size() != rows) {
     reject(caller, "weights has ", weights.size(), " values for ", rows, " rows; give one weight per row");
   }
@@ -49,7 +49,8 @@ inline void check_has_rows(std::string_view caller, Index rows, Index columns) {
   if (rows == 0) reject(caller, "X is 0 x ", columns, ", so it is empty; it needs at least one row");
 }
 
-inline void check_shapes(std::string_view caller, Index rows, Index columns, Index target_rows, Index targets) {
+FOLDWISE_OUT_OF_LINE inline void check_shapes(std::string_view caller, Index rows, Index columns, Index target_rows,
+                                              Index targets) {
   if (rows != target_rows) {
     reject(caller, "X is ", rows, " x ", columns, " but y is ", target_rows, " x ", targets,
            "; rows are samples, so both need the same number of rows");

@@ -18,9 +18,11 @@
 #if defined(__GNUC__)
 #define FOLDWISE_INLINE __attribute__((always_inline))
 #define FOLDWISE_UNROLL _Pragma("GCC unroll 12")
+#define FOLDWISE_NO_UNROLL _Pragma("GCC unroll 1")
 #define FOLDWISE_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define FOLDWISE_INLINE
 #define FOLDWISE_UNROLL
+#define FOLDWISE_NO_UNROLL
 #define FOLDWISE_PREFETCH(address) static_cast<void>(address)
 #endif

@@ -114,8 +114,8 @@ FOLDWISE_OUT_OF_LINE inline void parallel_for(Index tasks, Index threads, Callba
 
 /// A `parallel_for` in which each task's `commit` follows its `compute` and the previous task's `commit`. Sums
 /// made by `commit` therefore have the same bits for any number of threads.
-inline void parallel_for_in_order(Index tasks, Index threads, Callback<void(Index, Index)> compute,
-                                  Callback<void(Index, Index)> commit) {
+FOLDWISE_OUT_OF_LINE inline void parallel_for_in_order(Index tasks, Index threads, Callback<void(Index, Index)> compute,
+                                                       Callback<void(Index, Index)> commit) {
   std::mutex mutex;
   std::condition_variable turn_changed;
   Index turn = 0;

@@ -19,7 +19,7 @@ class Scratch {
     return {static_cast<double*>(std::align(line * sizeof(double), 0, start, bytes)), rows, cols, 1, step};
   }
 
-  View zero_block(Index rows, Index cols) {
+  FOLDWISE_OUT_OF_LINE View zero_block(Index rows, Index cols) {
     const View result = block(rows, cols);
     std::fill_n(result.data, result.col_step * cols, 0.0);
     return result;

@@ -93,7 +93,9 @@ FOLDWISE_OUT_OF_LINE inline MatrixXd select(ConstView from, IndexSpan rows, Inde
   return selected;
 }
 
-inline MatrixXd select_rows(ConstView from, IndexSpan rows) { return select(from, rows, consecutive(from.cols)); }
+FOLDWISE_OUT_OF_LINE inline MatrixXd select_rows(ConstView from, IndexSpan rows) {
+  return select(from, rows, consecutive(from.cols));
+}
 
 FOLDWISE_OUT_OF_LINE inline MatrixXd select_columns(ConstView from, IndexSpan columns) {
   MatrixXd selected(from.rows, std::ssize(columns));

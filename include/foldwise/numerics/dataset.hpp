@@ -72,7 +72,8 @@ struct Dataset {
   }
 
   /// Reads the elements as they stand in `frame`, each row times its element of `roots`.
-  void read(IndexSpan chosen_rows, IndexSpan chosen, const Frame& frame, const double* roots, View block) const {
+  FOLDWISE_OUT_OF_LINE void read(IndexSpan chosen_rows, IndexSpan chosen, const Frame& frame, const double* roots,
+                                 View block) const {
     read(chosen_rows, chosen, block);
     for (Index j = 0; j < block.cols; ++j) {
       const Index column = at(chosen, j);
@@ -81,7 +82,7 @@ struct Dataset {
   }
 
   /// Checks all but the values of X, which a fit checks through their sums.
-  void check_arguments() const {
+  FOLDWISE_OUT_OF_LINE void check_arguments() const {
     check_shapes(caller, rows(), x->cols(), y.rows, y.cols);
     if (y.row_step != 1 || y.cols > 1 || !all_finite(y.data, y.rows)) check_finite(caller, "y", y);
     check_rows_and_weights();

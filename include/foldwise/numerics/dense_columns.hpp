@@ -91,7 +91,7 @@ class DenseColumns final : public Columns {
 
   [[nodiscard]] Index height() const { return std::ssize(rows_); }
 
-  View read(Index first_row, IndexSpan columns, Scratch& scratch) const {
+  FOLDWISE_OUT_OF_LINE View read(Index first_row, IndexSpan columns, Scratch& scratch) const {
     const IndexSpan rows = slice(rows_, first_row, block_rows);
     const View block = scratch.block(std::ssize(rows), std::ssize(columns));
     data_.read(rows, columns, frame_, roots_.data() + first_row, block);

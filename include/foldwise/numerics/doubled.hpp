@@ -67,7 +67,8 @@ inline bool doubled_precision_works() {
 }
 
 /// (high, low) += factor x
-inline void add_scaled_precisely(double* high, double* low, const Precise& factor, const double* x, Index size) {
+FOLDWISE_OUT_OF_LINE inline void add_scaled_precisely(double* high, double* low, const Precise& factor, const double* x,
+                                                      Index size) {
   for_each_pack(size, [=, a = factor.high.lanes, b = factor.low.lanes]<class P>(Index i) FOLDWISE_INLINE {
     const auto total =
         Doubled<P>{P::load(high + i), P::load(low + i)} + Doubled<P>{P::all(a), P::all(b)} * P::load(x + i);
@@ -85,8 +86,9 @@ inline Precise dot_precisely(const double* high, const double* low, const double
       lanes = lanes + Doubled<P>{P::load(high + i), P::load(low + i)} * P::load(x + i);
     using Q = typename P::Single;
     Doubled<Q> total;
-    for (; i < size; ++i) total = total + Doubled<Q>{{high[i]}, {low[i]}} * Q{x[i]};
-    for (Index lane = 0; lane < P::width; ++lane) total = total + Doubled<Q>{{lanes.high[lane]}, {lanes.low[lane]}};
+    FOLDWISE_NO_UNROLL for (; i < size; ++i) total = total + Doubled<Q>{{high[i]}, {low[i]}} * Q{x[i]};
+    FOLDWISE_NO_UNROLL for (Index lane = 0; lane < P::width; ++lane) total =
+        total + Doubled<Q>{{lanes.high[lane]}, {lanes.low[lane]}};
     return precise(total.high.lanes, total.low.lanes);
   });
 }

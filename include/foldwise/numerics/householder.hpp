@@ -77,7 +77,7 @@ FOLDWISE_OUT_OF_LINE inline void absorb_panels(View r, View rows, RowShape shape
 }
 
 /// Replaces the square upper triangular R by the triangular factor of R stacked on `rows`, which it destroys.
-inline void absorb_rows(View r, View rows, RowShape shape = RowShape::full) {
+FOLDWISE_OUT_OF_LINE inline void absorb_rows(View r, View rows, RowShape shape = RowShape::full) {
   if (rows.rows == 0) return;
   VectorXd tau(r.cols);
   absorb_panels(r, rows, shape, 24, tau.data());

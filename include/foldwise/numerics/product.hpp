@@ -25,16 +25,27 @@ inline constexpr Index most_height = 96;  // the packed rows of A stay in the se
 template <class P>
 inline constexpr Index tile_width = P::width == 8 ? 8 : 4;
 
+FOLDWISE_OUT_OF_LINE inline void pack_last_rows(ConstView a, double factor, Index width, double* packed) {
+  std::fill_n(packed, width * a.cols, 0.0);
+  for (Index i = 0; i < a.rows; ++i) {
+    for (Index k = 0; k < a.cols; ++k) packed[k * width + i] = factor * a(i, k);
+  }
+}
+
+/// For a tile at an edge of C, or one whose columns are not contiguous.
+FOLDWISE_OUT_OF_LINE inline void add_elements(View c, const double* sums, Index step) {
+  for (Index j = 0; j < c.cols; ++j) {
+    FOLDWISE_NO_UNROLL for (Index i = 0; i < c.rows; ++i) c(i, j) += sums[j * step + i];
+  }
+}
+
 /// Copies factor A into strips of `P::width` rows, each strip contiguous along the depth, padding the last with zeros.
 template <class P>
 FOLDWISE_INLINE inline void pack_rows(ConstView a, double factor, double* packed) {
   for (Index first = 0; first < a.rows; first += P::width, packed += P::width * a.cols) {
     const double* strip = &a(first, 0);
     if (first + P::width > a.rows) {
-      for (Index k = 0; k < a.cols; ++k) {
-        for (Index i = 0; i < P::width; ++i)
-          packed[k * P::width + i] = first + i < a.rows ? factor * a(first + i, k) : 0;
-      }
+      pack_last_rows(a.row_range(first, a.rows - first), factor, P::width, packed);
     } else if (a.row_step == 1) {
       for (Index k = 0; k < a.cols; ++k)
         (P::all(factor) * P::load(strip + k * a.col_step)).store(packed + k * P::width);
@@ -67,7 +78,7 @@ FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b
       FOLDWISE_UNROLL for (Index i = 0; i < Packs; ++i) sums[j][i] = sums[j][i].plus_product(a[i], element);
     }
   }
-  double edge[width][Packs * P::width];
+  double edge[width * Packs * P::width];
   // NOLINTEND(*-avoid-c-arrays)
   const bool whole = c.rows == Packs * P::width && c.cols == width && c.row_step == 1;
   FOLDWISE_UNROLL for (Index j = 0; j < width; ++j) {
@@ -76,14 +87,11 @@ FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b
         double* target = c.data + j * c.col_step + i * P::width;
         (P::load(target) + sums[j][i]).store(target);
       } else {
-        sums[j][i].store(&edge[j][i * P::width]);
+        sums[j][i].store(&edge[(j * Packs + i) * P::width]);
       }
     }
   }
-  if (whole) return;
-  for (Index j = 0; j < c.cols; ++j) {
-    for (Index i = 0; i < c.rows; ++i) c(i, j) += edge[j][i];
-  }
+  if (!whole) add_elements(c, &edge[0], Packs * P::width);
 }
 
 /// C += factor A B for a block that fits the caches. Row i of C is not needed in columns past i + reach.
@@ -137,7 +145,7 @@ inline void add_panel(View c, ConstView a, ConstView b, double factor, Index rea
 }
 
 /// With one column there is no reuse to pay for packing.
-inline bool add_vector_product(View c, ConstView a, ConstView b, double factor) {
+FOLDWISE_OUT_OF_LINE inline bool add_vector_product(View c, ConstView a, ConstView b, double factor) {
   if (c.cols == 1 && a.row_step == 1 && c.row_step == 1) {
     for (Index k = 0; k < a.cols; ++k) add_scaled(c.data, factor * b(k, 0), a.column(k), a.rows);
     return true;
@@ -206,7 +214,7 @@ FOLDWISE_OUT_OF_LINE inline MatrixXd product(ConstView a, ConstView b) {
 }
 
 /// A' A
-inline MatrixXd gram(ConstView a) {
+FOLDWISE_OUT_OF_LINE inline MatrixXd gram(ConstView a) {
   MatrixXd c = zeros(a.cols, a.cols);
   add_product(c, a.transposed(), a, 1, Part::lower);
   mirror_lower(c);

@@ -191,7 +191,7 @@ void for_each_pack(Index size, const Step& step) {
   with_packs([size, step]<class P>() FOLDWISE_INLINE {
     Index i = 0;
     for (; i + P::width <= size; i += P::width) step.template operator()<P>(i);
-    for (; i < size; ++i) step.template operator()<typename P::Single>(i);
+    FOLDWISE_NO_UNROLL for (; i < size; ++i) step.template operator()<typename P::Single>(i);
   });
 }
 
@@ -210,9 +210,9 @@ double sum_packs(Index size, const Add& add) {
       c = add(c, i + 2 * P::width);
       d = add(d, i + 3 * P::width);
     }
-    for (; i + P::width <= size; i += P::width) a = add(a, i);
+    FOLDWISE_NO_UNROLL for (; i + P::width <= size; i += P::width) a = add(a, i);
     auto rest = P::Single::all(0);
-    for (; i < size; ++i) rest = add(rest, i);
+    FOLDWISE_NO_UNROLL for (; i < size; ++i) rest = add(rest, i);
     return ((a + b) + (c + d)).sum() + rest.sum();
   });
 }

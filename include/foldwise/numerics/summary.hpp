@@ -8,7 +8,7 @@ namespace foldwise::detail {
 /// The count, weight and mean of some rows. The mean is origin + offset, where the origin is one of the rows: a large
 /// common offset then costs no digits, and a constant column has exactly no scatter.
 struct Centre {
-  explicit Centre(Index columns) : origin(filled(columns, 0)), offset(origin) {}
+  FOLDWISE_OUT_OF_LINE explicit Centre(Index columns) : origin(filled(columns, 0)), offset(origin) {}
 
   /// Moves to the mean of both sets of rows. Returns the difference of the two means, scaled so that its outer
   /// product is the scatter between the sets.
@@ -126,7 +126,7 @@ struct Summary {
   }
 
   /// Adds rows with positive `weights`, whose square roots are `roots`. Destroys `rows`.
-  void add_rows(View rows, const double* weights, const double* roots) {
+  FOLDWISE_OUT_OF_LINE void add_rows(View rows, const double* weights, const double* roots) {
     if (rows.rows == 0) return;
     Centre block(rows.cols);
     block.rows = rows.rows;
@@ -148,7 +148,7 @@ struct Summary {
   }
 
   /// Never subtracts, so neither offsets nor outliers cancel.
-  void merge(const Summary& other) {
+  FOLDWISE_OUT_OF_LINE void merge(const Summary& other) {
     if (other.centre.rows == 0) return;
     if (centre.rows == 0) {
       *this = other;

@@ -7,12 +7,12 @@
 namespace foldwise::detail {
 
 /// x <- R^-T x
-inline void solve_transposed(ConstView r, double* x) {
+FOLDWISE_OUT_OF_LINE inline void solve_transposed(ConstView r, double* x) {
   for (Index j = 0; j < r.cols; ++j) x[j] = (x[j] - dot(r.column(j), x, j)) / r(j, j);
 }
 
 /// x <- R^-1 x
-inline void solve_upper(ConstView r, double* x) {
+FOLDWISE_OUT_OF_LINE inline void solve_upper(ConstView r, double* x) {
   for (Index j = r.cols - 1; j >= 0; --j) {
     x[j] /= r(j, j);
     add_scaled(x, -x[j], r.column(j), j);
@@ -25,7 +25,7 @@ constexpr Index split_point(Index size) { return size > 48 ? divide_up(size, 48)
 inline constexpr Index smallest_split = 12;
 
 /// Substitution on a triangle of at most `smallest_split`, for a pack of B's columns at a time.
-inline void substitute(ConstView r, View b, bool transposed) {
+FOLDWISE_OUT_OF_LINE inline void substitute(ConstView r, View b, bool transposed) {
   if (b.rows == 0 || b.cols == 0) return;
   // Back substitution is forward substitution with the rows and columns reversed.
   const Index last = r.cols - 1;
@@ -34,11 +34,12 @@ inline void substitute(ConstView r, View b, bool transposed) {
   const View x = transposed ? b : View(&b(last, 0), b.rows, b.cols, -b.row_step, b.col_step);
   for_each_pack(b.cols, [=]<class P>(Index j) FOLDWISE_INLINE {
     P rest[smallest_split];  // NOLINT(*-avoid-c-arrays): std::array's calls would lack the instruction set
-    for (Index i = 0; i <= last; ++i) rest[i] = P::gather(&x(i, j), x.col_step);
-    for (Index i = 0; i <= last; ++i) {
+    FOLDWISE_NO_UNROLL for (Index i = 0; i <= last; ++i) rest[i] = P::gather(&x(i, j), x.col_step);
+    FOLDWISE_NO_UNROLL for (Index i = 0; i <= last; ++i) {
       const P solved = rest[i] / P::all(lower(i, i));
       const P negated = P::all(0) - solved;
-      for (Index k = i + 1; k <= last; ++k) rest[k] = rest[k].plus_product(P::all(lower(k, i)), negated);
+      FOLDWISE_NO_UNROLL for (Index k = i + 1; k <= last; ++k) rest[k] =
+          rest[k].plus_product(P::all(lower(k, i)), negated);
       FOLDWISE_UNROLL for (Index lane = 0; lane < P::width; ++lane) x(i, j + lane) = solved[lane];
     }
   });
@@ -123,7 +124,7 @@ inline MatrixXd invert_upper(ConstView r) {
 
 /// Estimates, by inverse iteration, 1 / s^2 for the smallest singular value s of R with its columns divided by
 /// `units`. The estimate is low by a small factor at worst, and is not finite if R is singular.
-inline double inverse_gram_norm(ConstView r, const VectorXd& units) {
+FOLDWISE_OUT_OF_LINE inline double inverse_gram_norm(ConstView r, const VectorXd& units) {
   if (r.cols == 0) return 0;
   Random random(1);
   VectorXd x(r.cols);

@@ -44,7 +44,9 @@ class ElasticNetPath {
     while (path.size() < alphas.size()) {
       const auto batch = alphas.subspan(
           path.size(), std::min<std::size_t>(screens() ? screened_batch : 128, alphas.size() - path.size()));
-      if (screens()) screening.extend(batch.back(), (problem_.is_wide() ? 100 : 40) + std::ssize(latest_.features) / (descent_ ? 1 : 2));
+      if (screens())
+        screening.extend(batch.back(),
+                         (problem_.is_wide() ? 100 : 40) + std::ssize(latest_.features) / (descent_ ? 1 : 2));
       if (!advance(batch, screening, path)) {
         if (!problem_.root_is_too_dense()) return finish_orthogonally(alphas, std::move(path));
         start_descent();
