@@ -100,10 +100,12 @@ if(FOLDWISE_BUILD_EXAMPLES)
   endforeach()
 endif()
 
-# It replaces operator new, which the sanitizers' runtimes define themselves.
+# It replaces operator new, which the sanitizers' runtimes define themselves. Being a program of its own, it also runs
+# the kernels that compilers without vector types get.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_executable(no_allocation acceptance/no_allocation.cpp)
   foldwise_strict_target(no_allocation)
+  target_compile_definitions(no_allocation PRIVATE FOLDWISE_EIGEN_KERNELS)
   target_compile_options(no_allocation PRIVATE ${unoptimised})
   add_test(NAME acceptance/no_allocation COMMAND no_allocation)
 endif()
