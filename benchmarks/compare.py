@@ -1,12 +1,15 @@
 """Times foldwise beside its peers on the same data, and prints a Markdown table. Start it with benchmarks/run.
 
-Every single timing goes to standard error. A missed target is only reported; a job that fails sets the exit status.
+Every single timing goes to standard error. A missed target is only reported; a job that fails sets the exit status,
+and a build that fails ends the run. A gap is a relative duality gap, or for logistic regression the share by which an
+objective exceeds the lowest that any contender reached.
 """
 
 import argparse
 import re
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from subprocess import CalledProcessError
@@ -15,6 +18,7 @@ import datasets
 from contenders import Contender
 from duality_gap import Objective
 from jobs import JOBS, Cost, Job, Speedup
+from logistic_objective import LogisticObjective, ObjectiveByAlpha, excess_over_best
 
 COLUMNS = ("Job", "foldwise ms", "Fastest peer", "Peer ms", "Ratio", "Target", "Met", "Gap", "Peer's gap", "Heap / X")
 
@@ -23,8 +27,9 @@ COLUMNS = ("Job", "foldwise ms", "Fastest peer", "Peer ms", "Ratio", "Target", "
 class Outcome:
     name: str
     milliseconds: float
-    gap: float | None
     heap_share: float | None
+    gap: float | None = None
+    objectives: ObjectiveByAlpha | None = None
 
 
 @lru_cache(maxsize=2)
@@ -33,21 +38,31 @@ def load(recipe: datasets.Recipe, build: Path) -> datasets.Data:
 
 
 @cache
-def measure(contender: Contender, recipe: datasets.Recipe, objective: Objective | None, build: Path) -> Outcome:
+def measure(
+    contender: Contender, recipe: datasets.Recipe, objective: Objective | LogisticObjective | None, build: Path
+) -> Outcome:
     data = load(recipe, build)
     result = contender.measure(data, build)
     print(f"    {contender.name}: {number(result.milliseconds)} ms", file=sys.stderr)
     solutions, heap = result.solutions, result.peak_heap_bytes
-    gap = None if objective is None or solutions is None else objective.worst_relative_gap(data, solutions)
     heap_share = None if heap is None else heap / (data.X.size * data.X.dtype.itemsize)
-    return Outcome(contender.name, result.milliseconds, gap, heap_share)
+    outcome = Outcome(contender.name, result.milliseconds, heap_share)
+    if objective is None or solutions is None:
+        return outcome
+    if isinstance(objective, LogisticObjective):
+        return replace(outcome, objectives=objective.values(data, solutions))
+    return replace(outcome, gap=objective.worst_relative_gap(data, solutions))
 
 
 def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def gap_cell(outcome: Outcome) -> str:
+def gap_cell(outcome: Outcome, rivals: Iterable[Outcome]) -> str:
+    others = [rival.objectives for rival in rivals if rival.objectives]
+    if outcome.objectives and others:
+        excess = excess_over_best(outcome.objectives, others)
+        return "another alpha" if excess is None else f"{excess:.0e}"
     return "" if outcome.gap is None else f"{outcome.gap:.0e}"
 
 
@@ -70,18 +85,26 @@ def target_cells(target: Speedup | Cost, speedup: float) -> dict[str, str]:
 
 def run_job(job: Job, build: Path, *, foldwise_only: bool) -> dict[str, str]:
     ours = measure(job.foldwise, job.data, job.objective, build)
+    peers = [peer for peer in job.peers if not foldwise_only or peer.name.startswith("foldwise")]
+    outcomes = [measure(peer, job.peer_data or job.data, job.objective, build) for peer in peers]
     cells = {
         "foldwise ms": number(ours.milliseconds),
-        "Gap": gap_cell(ours),
+        "Gap": gap_cell(ours, outcomes),
         "Heap / X": heap_cell(ours, job.heap_limit),
     }
-    peers = [peer for peer in job.peers if not foldwise_only or peer.name.startswith("foldwise")]
-    if not peers:
+    if not outcomes:
         return cells
-    outcomes = [measure(peer, job.peer_data or job.data, job.objective, build) for peer in peers]
-    fastest = min(outcomes, key=lambda outcome: outcome.milliseconds)
-    cells |= {"Fastest peer": fastest.name, "Peer ms": number(fastest.milliseconds), "Peer's gap": gap_cell(fastest)}
+    fastest, *slower = sorted(outcomes, key=lambda outcome: outcome.milliseconds)
+    cells |= {
+        "Fastest peer": fastest.name,
+        "Peer ms": number(fastest.milliseconds),
+        "Peer's gap": gap_cell(fastest, [ours, *slower]),
+    }
     return cells | target_cells(job.target, fastest.milliseconds / ours.milliseconds)
+
+
+def print_row(cells: Iterable[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def main() -> int:
@@ -94,7 +117,8 @@ def main() -> int:
     if not jobs:
         parser.error("no job matches; the jobs are:\n" + "\n".join(job.title for job in JOBS))
 
-    rows = [list(COLUMNS), ["---"] * len(COLUMNS)]
+    print_row(COLUMNS)
+    print_row("---" for _ in COLUMNS)
     status = 0
     for job in jobs:
         print(job.title, file=sys.stderr)
@@ -103,9 +127,7 @@ def main() -> int:
         except CalledProcessError as error:
             print(f"    {error}", file=sys.stderr)
             cells, status = {"Met": "**failed**"}, 1
-        rows.append([job.title, *(cells.get(column, "") for column in COLUMNS[1:])])
-    for row in rows:
-        print("|", " | ".join(row), "|")
+        print_row([job.title, *(cells.get(column, "") for column in COLUMNS[1:])])
     return status
 
 

@@ -28,7 +28,7 @@ PATIENCE_SECONDS = 1.5
 @dataclass(frozen=True)
 class Measurement:
     milliseconds: float
-    solutions: Array | None = None  # One row per fit: its alpha, then its coefficients.
+    solutions: Array | None = None  # Fit after fit, laid out as the job's objective says.
     peak_heap_bytes: float | None = None
 
 
@@ -131,7 +131,9 @@ def _fastest_batch(call: Callable[[], Any]) -> tuple[float, Any]:
 
 @cache
 def _build(build: Path, target: str) -> None:
-    subprocess.run(["cmake", "--build", build, "--target", target], stdout=sys.stderr, check=True)
+    """A failure ends the whole run, since every later job would only repeat it."""
+    if subprocess.run(["cmake", "--build", build, "--target", target], stdout=sys.stderr, check=False).returncode != 0:
+        sys.exit(f"cannot build {target}")
 
 
 def _run(command: list[Any], data: Data, flags: list[str]) -> tuple[str, Array | None]:
@@ -140,4 +142,4 @@ def _run(command: list[Any], data: Data, flags: list[str]) -> tuple[str, Array |
     with NamedTemporaryFile() as file:
         output = subprocess.check_output([*command, data.folder, file.name, *flags], text=True)
         values = np.fromfile(file.name)
-    return output, values.reshape(-1, 1 + data.X.shape[1]) if values.size else None
+    return output, values if values.size else None

@@ -13,12 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.model_selection import StratifiedKFold
 
 type Array = NDArray[Any]
 type Matrix = Any  # A NumPy array or a SciPy sparse one.
 
 ALPHAS = 100
 FOLDS = 10
+STRATIFIED_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,21 @@ class Synthetic:
     smallest_ridge_alpha: float = 1e-2
 
     def draw(self, random: np.random.Generator) -> tuple[Matrix, Array]:
-        X = self._sparse_columns(random) if self.density < 1 else self._correlated_columns(random)
-        coefficients = np.zeros(self.columns)
-        coefficients[random.choice(self.columns, self.support, replace=False)] = random.standard_normal(self.support)
-        signal = X @ coefficients
+        X = self._features(random)
+        signal = self._signal(X, random)
         y = signal + signal.std() / 3 * random.standard_normal(self.rows)
         y /= y.std()  # glmnet's ridge penalty equals everyone else's only at unit variance.
         if self.single_precision:
             return X.astype(np.float32).astype(float), y.astype(np.float32).astype(float)
         return X, y
+
+    def _features(self, random: np.random.Generator) -> Matrix:
+        return self._sparse_columns(random) if self.density < 1 else self._correlated_columns(random)
+
+    def _signal(self, X: Matrix, random: np.random.Generator) -> Array:
+        coefficients = np.zeros(self.columns)
+        coefficients[random.choice(self.columns, self.support, replace=False)] = random.standard_normal(self.support)
+        return np.asarray(X @ coefficients)
 
     def _correlated_columns(self, random: np.random.Generator) -> Matrix:
         columns = random.standard_normal((self.columns, self.rows))
@@ -56,6 +64,33 @@ class Synthetic:
         return sparse.random_array(
             shape, density=self.density, format="csc", rng=random, data_sampler=random.standard_normal
         )
+
+
+@dataclass(frozen=True)
+class Labelled(Synthetic):
+    """Labels 0, 1, ... drawn from a multinomial logistic model, whose log odds have a deviation of about 2."""
+
+    classes: int = 2
+    lasso_alpha_count: int = ALPHAS
+
+    def draw(self, random: np.random.Generator) -> tuple[Matrix, Array]:
+        X = self._features(random)
+        signals = np.column_stack([self._signal(X, random) for _ in range(self.classes)])
+        utilities = np.sqrt(2) * signals / signals.std(axis=0) + random.gumbel(size=signals.shape)
+        return X, utilities.argmax(axis=1).astype(float)
+
+    def search_files(self, X: Matrix, y: Array) -> dict[str, Array]:
+        """Alphas for a summed loss, and the unshuffled stratified folds, which foldwise makes alike."""
+        folds = np.empty(len(y), np.int32)
+        for fold, (_, test) in enumerate(StratifiedKFold(STRATIFIED_FOLDS).split(y, y)):
+            folds[test] = fold
+        indicators = y[:, None] == np.arange(self.classes)
+        largest_lasso_alpha = np.abs(X.T @ (indicators - indicators.mean(axis=0))).max()
+        return {
+            "lasso_alphas": largest_lasso_alpha * np.geomspace(1, self.smallest_lasso_ratio, self.lasso_alpha_count),
+            "ridge_alphas": np.geomspace(1e4, 1e-4, 10),  # LogisticRegressionCV's own.
+            "folds": folds,
+        }
 
 
 @dataclass(frozen=True)
@@ -134,6 +169,8 @@ def _generate(recipe: Recipe) -> dict[str, Array]:
         "ridge_alphas": np.geomspace(1e6, recipe.smallest_ridge_alpha, ALPHAS),
         "folds": (random.permutation(rows) % FOLDS).astype(np.int32),
     }
+    if isinstance(recipe, Labelled):
+        files |= recipe.search_files(X, y)
     if sparse.issparse(X):
         return files | {"X_values": X.data, "X_rows": X.indices.astype(np.int32), "X_starts": X.indptr.astype(np.int32)}
     return files | {"X": X.ravel(order="F")}

@@ -21,6 +21,7 @@ class Objective:
         A row is an alpha followed by its coefficients in the units of X. The intercept is taken as optimal.
         """
         X = data.X.astype(float, copy=False)
+        solutions = solutions.reshape(-1, 1 + X.shape[1])
         share = data.weights / data.weights.sum() if self.weighted else np.full(len(data.y), 1 / len(data.y))
         scale = np.sqrt(share @ (X - share @ X) ** 2) if self.scaled else 1.0
         y = data.y - share @ data.y

@@ -7,9 +7,10 @@ from functools import partial
 from sklearn.model_selection import LeaveOneOut, ShuffleSplit
 
 from contenders import Compilation, Contender, Glmnet, Program
-from datasets import Cars, Recipe, Synthetic
+from datasets import Cars, Labelled, Recipe, Synthetic
 from duality_gap import Objective
-from peers import by_hand, scikit
+from logistic_objective import LogisticObjective
+from peers import by_hand, scikit, scikit_logistic
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Job:
     foldwise: Contender
     peers: Sequence[Contender]
     target: Speedup | Cost = TWICE_AS_FAST
-    objective: Objective | None = None  # If given, both sides' duality gaps are reported.
+    objective: Objective | LogisticObjective | None = None  # If given, both sides' gaps are reported.
     heap_limit: float | None = None  # Extra peak heap memory, as a share of X.
     peer_data: Recipe | None = None  # For foldwise against itself on other data.
 
@@ -55,14 +56,27 @@ MEDIUM = Synthetic(20_000, 100)
 SMALL = Synthetic(500, 20, support=5)
 TINY = Synthetic(20, 2, support=2)
 
+# glmnet's own alphas: 100 down to a ratio of 1e-4, of which it stops after these when the deviance has settled.
+GLMNET_ALPHAS = 66
+TWO_CLASSES = Labelled(
+    50_000, 100, lasso_alpha_count=GLMNET_ALPHAS, smallest_lasso_ratio=1e-4 ** ((GLMNET_ALPHAS - 1) / 99)
+)
+TEN_CLASSES = replace(TWO_CLASSES, classes=10)
+WIDE_LABELLED = Labelled(500, 20_000, smallest_lasso_ratio=0.01)
+SPARSE_LABELLED = Labelled(20_000, 50_000, support=200, density=0.002, smallest_lasso_ratio=0.05)
+TINY_LABELLED = Labelled(100, 4, support=4)
+
 linear = partial(Program, "benchmark_linear")
 linear_o2 = partial(Program, "benchmark_linear_o2")
 pipelines = partial(Program, "benchmark_pipelines")
 generic = partial(Program, "benchmark_generic")
+logistic = partial(Program, "benchmark_logistic")
 mlpack = partial(Program, "benchmark_mlpack", name="mlpack")
 
 LASSO = Objective()
 NET = Objective(l1_ratio=0.5)
+L2 = LogisticObjective(l1_ratio=0)
+L1 = LogisticObjective(l1_ratio=1)
 
 RIDGE_SEARCH = linear("ridge_search")
 LASSO_SEARCH = linear("lasso_search")
@@ -79,13 +93,15 @@ NUMPY = [by_hand.RIDGE_SEARCH]
 RIDGE_CV = [scikit.RIDGE_LEAVE_ONE_OUT]
 MLPACK_COMPILATION = [Compilation("mlpack_ridge_fit.cpp", "mlpack")]
 HOLDOUT = ShuffleSplit(1, test_size=0.25, random_state=0)
+GLMNET_LOGISTIC_PATH = [Glmnet("logistic_path", "glmnet")]
 
 
 def one_thread(task: str) -> list[Contender]:
     return [linear(task, "one_thread", "foldwise, one thread")]
 
 
-# Unless its title says otherwise, a search is 10 shuffled folds x 100 alphas and a refit.
+# Unless its title says otherwise, a search is 10 shuffled folds x 100 alphas and a refit. A logistic search is by log
+# loss, on 5 stratified folds that all sides share.
 # fmt: off
 JOBS = [
     Job("Lasso search, tall", TALL, LASSO_SEARCH, [*LASSO_CV, Glmnet("lasso_search")], Speedup(30), LASSO, 0.1),
@@ -160,6 +176,33 @@ JOBS = [
     Job("-O2: Ridge search, tall", TALL, linear_o2("ridge_search"), NUMPY),
     Job("-O2: Lasso path, wide", WIDE, linear_o2("lasso_path"), [GLMNET_PATH], objective=LASSO),
     Job("AVX2 kernel: Ridge search, tall", TALL, linear("ridge_search", "avx2"), NUMPY),
+
+    Job("Logistic L2 fit, 50,000 x 100", TWO_CLASSES, logistic("l2_fit"), scikit_logistic.TALL_FIT, Speedup(3), L2),
+    Job("Logistic L2 search, 10 alphas, 50,000 x 100", TWO_CLASSES, logistic("l2_search"), scikit_logistic.TALL_SEARCH,
+        Speedup(4), L2),
+    Job("Logistic L1 path, 50,000 x 100", TWO_CLASSES, logistic("l1_path"), GLMNET_LOGISTIC_PATH, Speedup(3), L1),
+    Job("Logistic L1 search, 50,000 x 100", TWO_CLASSES, logistic("l1_search"), [Glmnet("logistic_search")],
+        Speedup(3), L1),
+    Job("Logistic L2 fit, ten classes, 50,000 x 100", TEN_CLASSES, logistic("l2_fit"), scikit_logistic.MULTINOMIAL_FIT,
+        objective=L2),
+    Job("Logistic L2 fit, wide", WIDE_LABELLED, logistic("l2_fit"), scikit_logistic.WIDE_FIT, objective=L2),
+    Job("Logistic L1 fit, wide", WIDE_LABELLED, logistic("l1_fit"), scikit_logistic.L1_FIT, objective=L1),
+    Job("Logistic L1 path, wide", WIDE_LABELLED, logistic("l1_path"), GLMNET_LOGISTIC_PATH, objective=L1),
+    Job("Logistic L2 fit, sparse", SPARSE_LABELLED, logistic("sparse_l2_fit"), scikit_logistic.WIDE_FIT, objective=L2),
+    Job("Logistic L1 fit, sparse", SPARSE_LABELLED, logistic("sparse_l1_fit"), scikit_logistic.L1_FIT, objective=L1),
+    Job("Logistic L1 path, sparse", SPARSE_LABELLED, logistic("sparse_l1_path"), GLMNET_LOGISTIC_PATH, objective=L1),
+    Job("Logistic L2 fit, 100 x 4", TINY_LABELLED, logistic("l2_fit"), scikit_logistic.TALL_FIT, objective=L2),
+    Job("Logistic L2 search, 10 alphas, 100 x 4", TINY_LABELLED, logistic("l2_search"), scikit_logistic.TINY_SEARCH,
+        objective=L2),
+
+    Job("Approximate leave-one-out against the Lasso path, tall", TALL, logistic("approximate_lasso"), [LASSO_PATH],
+        Cost(3)),
+    Job("Approximate leave-one-out against the Lasso path, wide", WIDE, logistic("approximate_lasso"), [LASSO_PATH],
+        Cost(3)),
+    Job("Approximate leave-one-out against the logistic L1 path, 50,000 x 100", TWO_CLASSES, logistic("approximate_l1"),
+        [logistic("l1_path")], Cost(3)),
+    Job("Approximate leave-one-out against the logistic L2 path, 50,000 x 100", TWO_CLASSES, logistic("approximate_l2"),
+        [logistic("l2_path")], Cost(3)),
 
     Job("Compile: the header alone", TINY, Compilation("header.cpp"), MLPACK_COMPILATION, Speedup(6)),
     Job("Compile: a Ridge fit", TINY, Compilation("ridge_fit.cpp"), MLPACK_COMPILATION, Speedup(1.5)),

@@ -1,4 +1,4 @@
-foreach(example polynomial_degree regularization custom_estimator)
+foreach(example polynomial_degree regularization custom_estimator classification)
   add_executable(${example} ${example}.cpp)
   foldwise_strict_target(${example})
   target_compile_definitions(${example} PRIVATE FOLDWISE_EXAMPLE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")

@@ -34,12 +34,17 @@ search <- function(l1_ratio = 1, lambda = lasso_alphas / l1_ratio, ...) {
   cv.glmnet(X, y, alpha = l1_ratio, lambda = lambda, foldid = folds, standardize = FALSE, parallel = TRUE, ...)
 }
 
+# glmnet averages the log loss that foldwise sums.
+logistic <- function(fit, ...) fit(X, y, family = "binomial", lambda = lasso_alphas / nrow(X), standardize = FALSE, ...)
+
 task <- switch(arguments[1],
   lasso_path = path,
   elastic_net_path = function() path(l1_ratio = 0.5),
   lasso_search = search,
   absolute_error_search = function() search(type.measure = "mae"),
   ridge_search = function() search(l1_ratio = 0, lambda = ridge_alphas / nrow(X)),
+  logistic_path = function() logistic(glmnet),
+  logistic_search = function() logistic(cv.glmnet, foldid = folds, parallel = TRUE),
   stop("unknown task ", arguments[1])
 )
 
@@ -57,10 +62,13 @@ for (batch in seq_len(batches)) {
   if (now() > deadline) break
 }
 
-solutions <- if (inherits(result, "cv.glmnet")) {
-  c(result$lambda.min, as.vector(coef(result, s = "lambda.min"))[-1])
+is_search <- inherits(result, "cv.glmnet")
+lambda <- if (is_search) result$lambda.min else result$lambda
+parameters <- as.matrix(if (is_search) coef(result, s = "lambda.min") else coef(result))
+solutions <- if (startsWith(arguments[1], "logistic")) {
+  rbind(lambda * nrow(X), parameters)
 } else {
-  rbind(result$lambda, as.matrix(result$beta))
+  rbind(lambda, parameters[-1, , drop = FALSE])
 }
 writeBin(as.vector(solutions), arguments[3])
 cat(1e3 * fastest)

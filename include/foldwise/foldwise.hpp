@@ -5,6 +5,7 @@
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/core/parallel.hpp>
 #include <foldwise/core/rows.hpp>
+#include <foldwise/diagnostics/approximate_leave_one_out.hpp>
 #include <foldwise/diagnostics/check_estimator.hpp>
 #include <foldwise/diagnostics/ols_summary.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
@@ -12,12 +13,15 @@
 #include <foldwise/linear/input_units.hpp>
 #include <foldwise/linear/lasso.hpp>
 #include <foldwise/linear/linear_model.hpp>
+#include <foldwise/linear/logistic_regression.hpp>
 #include <foldwise/linear/ols.hpp>
 #include <foldwise/linear/regularization_path.hpp>
 #include <foldwise/linear/ridge.hpp>
 #include <foldwise/preprocessing/pipeline.hpp>
 #include <foldwise/preprocessing/polynomial_features.hpp>
 #include <foldwise/preprocessing/standard_scaler.hpp>
+#include <foldwise/selection/classification_metrics.hpp>
+#include <foldwise/selection/confusion_matrix.hpp>
 #include <foldwise/selection/cross_val_predict.hpp>
 #include <foldwise/selection/cross_validate.hpp>
 #include <foldwise/selection/grid.hpp>
@@ -26,4 +30,5 @@
 #include <foldwise/selection/k_fold.hpp>
 #include <foldwise/selection/leave_one_out.hpp>
 #include <foldwise/selection/metrics.hpp>
+#include <foldwise/selection/stratified.hpp>
 #include <foldwise/selection/train_test_split.hpp>

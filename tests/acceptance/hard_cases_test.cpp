@@ -278,4 +278,28 @@ TEST_CASE("Lasso at or near alpha 0 is least squares") {
                        mean_scores(only_ols(), problem, fw::KFold{})) < 1e-9);
 }
 
+TEST_CASE("Any number of copies of a column share its coefficient equally") {
+  const Problem line = make_problem({.rows = 100, .columns = 1});
+  const double slope = fit(fw::OLS{}, line).coefficients()[0];
+  for (Index copies = 2; copies <= 60; ++copies) {
+    CAPTURE(copies);
+    const VectorXd shares = VectorXd::Constant(copies, slope / static_cast<double>(copies));
+    CHECK(relative_error(fit(fw::OLS{}, {line.X.replicate(1, copies), line.y}).coefficients(), shares) < 1e-12);
+  }
+}
+
+TEST_CASE("A wide fit interpolates its rows however long one column is") {
+  Problem wide = make_problem({.rows = 3, .columns = 40});
+  wide.X.col(0) *= GENERATE(1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e12);
+  CHECK(relative_error(fit(fw::OLS{}, wide).predict(wide.X), wide.y) < 1e-12);
+}
+
+TEST_CASE("One dominant weight does not make a float column look constant") {
+  const VectorXd y = VectorXd::LinSpaced(50, 0, 49);
+  const Eigen::MatrixXf X = (2000 + y.array()).cast<float>();
+  VectorXd weights = VectorXd::Ones(50);
+  weights[0] = 1e12;
+  CHECK(relative_error(fw::OLS{}.fit(X, y, weights).coefficients()[0], 1) < 1e-12);
+}
+
 }  // namespace hard_cases_test

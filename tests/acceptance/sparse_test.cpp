@@ -155,4 +155,12 @@ TEST_CASE("Sparse input is never made dense, even behind a scaler", "[threads]")
   CHECK(relative_error(in_input_units.coefficients()(5), 0.1) < 1e-9);
 }
 
+TEST_CASE("Sparse ridge in wildly mixed units equals the dense fit") {
+  SparseColumns X = scattered_matrix(1100, 1200, 5);
+  Random random(3);
+  for (Index j = 0; j < X.cols(); ++j) X.col(j) *= std::pow(10.0, 1.7 * random.noise());
+  const VectorXd y = random.noise(X.rows(), 1);
+  CHECK(relative_error(ridge(0.01).fit(X, y).predict(X), ridge(0.01).fit(MatrixXd(X), y).predict(X)) < 1e-9);
+}
+
 }  // namespace sparse_test

@@ -37,8 +37,10 @@ namespace detail {
 
 // Eigen converts a sparse matrix to a dense one, and a matrix to a vector, without being asked. That a call compiles
 // therefore says nothing, and a type must declare that it handles these.
+template <class T>
+concept AcceptsSparse = T::accepts_sparse;
 template <class T, class X>
-concept AcceptsFeatures = !SparseData<X> || T::accepts_sparse;
+concept AcceptsFeatures = !SparseData<X> || AcceptsSparse<T>;
 template <class T, class Y>
 concept AcceptsTargets = VectorData<Y> || T::accepts_multiple_targets;
 
@@ -48,6 +50,11 @@ concept ThreadSafe = T::thread_safe;
 template <class T, class X>
 concept Transforms = requires(const T& fitted, const X& x) {
   { fitted.transform(x) } -> FeatureData;
+};
+
+template <class M>
+concept GivesProbabilities = requires(const M& model, const Eigen::MatrixXd& x) {
+  { model.predict_proba(x) } -> DenseData;
 };
 
 /// The scalar of predictions and transformed columns: float for float input, otherwise double.

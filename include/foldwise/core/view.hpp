@@ -19,13 +19,13 @@ struct Strided {
   Strided(Scalar* first, Index row_count, Index col_count, Index to_next_row, Index to_next_col)
       : data(first), rows(row_count), cols(col_count), row_step(to_next_row), col_step(to_next_col) {}
 
-  /// Views an Eigen object whose elements are in memory.
+  /// Views an Eigen object whose elements are in memory. A temporary lasts only for the call that it is passed to.
   template <class Matrix>
-    requires requires(Matrix& matrix) {
+    requires(std::is_const_v<Scalar> || std::is_lvalue_reference_v<Matrix>) && requires(Matrix& matrix) {
       { matrix.data() } -> std::convertible_to<Scalar*>;
       matrix.rowStride();
     }
-  Strided(Matrix& matrix)
+  Strided(Matrix&& matrix)  // NOLINT(bugprone-forwarding-reference-overload): a view has no rowStride()
       : Strided(matrix.data(), matrix.rows(), matrix.cols(), matrix.rowStride(), matrix.colStride()) {}
 
   operator Strided<const Scalar>() const

@@ -36,7 +36,7 @@ inline double precise_rss(const Problem& problem, const LinearFits& raw) {
 /// A least-squares fit, with the sums that its statistics are made of.
 struct OlsInference {
   OlsInference(const OLS& estimator, const TrainingSet& set)
-      : OlsInference(Problem(with_moments_if_suited(set), estimator.fit_intercept), estimator.solve(set)) {}
+      : OlsInference(set, estimator.fit_intercept, estimator.solve(set)) {}
 
   [[nodiscard]] Index parameters() const { return geometry.rank() + (has_intercept ? 1 : 0); }
   [[nodiscard]] Index freedom() const { return rows - parameters(); }
@@ -52,6 +52,9 @@ struct OlsInference {
   double log_weights = 0;
 
  private:
+  OlsInference(const TrainingSet& set, bool fit_intercept, const LinearFits& fits)
+      : OlsInference(Problem(set, fit_intercept), fits) {}
+
   OlsInference(const Problem& problem, const LinearFits& fits)
       : model(fits, problem.features()),
         geometry(problem),

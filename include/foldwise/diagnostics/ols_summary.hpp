@@ -188,6 +188,7 @@ namespace detail {
 
 inline std::vector<std::string> numbered_names(Index count) {
   std::vector<std::string> names;
+  names.reserve(to_size(count));
   for (Index j = 0; j < count; ++j) names.push_back(join({"x", j}));
   return names;
 }

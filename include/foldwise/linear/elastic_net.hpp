@@ -44,12 +44,12 @@ struct ElasticNet {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y) const {
-    return detail::fit_linear("ElasticNet::fit", *this, x, y, nullptr);
+    return detail::fit_linear<LinearModel>("ElasticNet::fit", *this, x, y, nullptr);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear("ElasticNet::fit", *this, x, y, &weights);
+    return detail::fit_linear<LinearModel>("ElasticNet::fit", *this, x, y, &weights);
   }
 
   [[nodiscard]] bool simpler_than(const ElasticNet& other) const {

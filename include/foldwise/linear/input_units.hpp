@@ -8,19 +8,17 @@ namespace detail {
 /// Folds into `model` the affine steps that come directly before step `I`.
 template <std::size_t I, class Steps, class Model>
 Model fold_maps(const Steps& steps, const Model& model) {
-  if constexpr (I == 0) {
-    return model;
-  } else if constexpr (requires { std::get<I - 1>(steps).affine_map(); }) {
-    return fold_maps<I - 1>(
-        steps, Model(before_map(model.fits(), std::get<I - 1>(steps).affine_map()), model.fits().centre.size()));
-  } else {
-    return model;
+  if constexpr (I > 0) {
+    if constexpr (requires { std::get<I - 1>(steps).affine_map(); }) {
+      return fold_maps<I - 1>(
+          steps, Model(before_map(model.fits(), std::get<I - 1>(steps).affine_map()), model.fits().centre.size()));
+    }
   }
+  return model;
 }
 
 template <class M>
-concept EndsInLinearModel =
-    std::same_as<LastOf<StepsOf<M>>, LinearModel> || std::same_as<LastOf<StepsOf<M>>, MultiLinearModel>;
+concept EndsInLinearModel = requires(const LastOf<StepsOf<M>>& model) { model.fits(); };
 
 }  // namespace detail
 

@@ -15,12 +15,12 @@ struct Lasso {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y) const {
-    return detail::fit_linear("Lasso::fit", *this, x, y, nullptr);
+    return detail::fit_linear<LinearModel>("Lasso::fit", *this, x, y, nullptr);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear("Lasso::fit", *this, x, y, &weights);
+    return detail::fit_linear<LinearModel>("Lasso::fit", *this, x, y, &weights);
   }
 
   [[nodiscard]] bool simpler_than(const Lasso& other) const { return alpha > other.alpha; }

@@ -12,7 +12,6 @@ template <int Targets>
 class LinearPredictor {
  public:
   static constexpr bool accepts_sparse = true;
-  static constexpr int targets_at_compile_time = Targets;
 
   LinearPredictor() = default;
   LinearPredictor(LinearFits fits, Index features) : fits_(with_every_feature(std::move(fits), features)) {}
@@ -24,6 +23,13 @@ class LinearPredictor {
     check_columns(caller, x.cols(), fits_.centre.size());
     const auto source = source_of(x);
     return detail::predict<OutputScalar<X>, Targets>(fits_, {.caller = caller, .x = &source});
+  }
+
+  // For pipelines, which fold their steps into the coefficients.
+
+  template <class Scalar>
+  [[nodiscard]] static auto predict_folded(const LinearFits& folded, const Dataset& data) {
+    return detail::predict<Scalar, Targets>(folded, data);
   }
 
   [[nodiscard]] const LinearFits& fits() const& { return fits_; }
@@ -51,11 +57,7 @@ class LinearModel : public detail::LinearPredictor<1> {
   [[nodiscard]] double intercept() const { return fits().intercepts[0]; }
 
   /// The features whose coefficients are not zero, in ascending order.
-  [[nodiscard]] std::vector<Index> support() const {
-    std::vector<Index> features = fits().features;
-    std::erase_if(features, [this](Index j) { return coefficients_[j] == 0; });
-    return features;
-  }
+  [[nodiscard]] std::vector<Index> support() const { return detail::support_of(fits()); }
 
   /// Predicts one sample, without allocating.
   [[nodiscard]] double predict_one(std::span<const double> sample) const { return predict_sample(sample); }
@@ -100,9 +102,8 @@ using LinearModelFor = std::conditional_t<VectorData<Y>, LinearModel, MultiLinea
 
 namespace detail {
 
-template <class E, FeatureData X, DenseData Y>
-LinearModelFor<Y> fit_linear(std::string_view caller, const E& estimator, const X& x, const Y& y,
-                             const VectorXd* weights) {
+template <class Model, class E, FeatureData X, DenseData Y>
+Model fit_linear(std::string_view caller, const E& estimator, const X& x, const Y& y, const VectorXd* weights) {
   const auto source = source_of(x);
   const auto& targets = as_targets(y);
   return {estimator.solve(TrainingSet(checked_dataset(caller, source, targets, weights))), x.cols()};

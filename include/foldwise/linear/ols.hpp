@@ -12,12 +12,12 @@ struct OLS {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y) const {
-    return detail::fit_linear("OLS::fit", *this, x, y, nullptr);
+    return detail::fit_linear<LinearModelFor<Y>>("OLS::fit", *this, x, y, nullptr);
   }
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear("OLS::fit", *this, x, y, &weights);
+    return detail::fit_linear<LinearModelFor<Y>>("OLS::fit", *this, x, y, &weights);
   }
 
   friend bool operator==(const OLS&, const OLS&) = default;

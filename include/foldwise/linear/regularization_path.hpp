@@ -13,7 +13,7 @@ class RegularizationPath {
 
   [[nodiscard]] const Eigen::VectorXd& alphas() const& { return alphas_; }
   [[nodiscard]] Eigen::VectorXd alphas() const&& { return alphas_; }
-  /// Features x alphas.
+  /// Features x alphas. With more than two classes, column `alpha * classes + class` belongs to that pair.
   [[nodiscard]] const Eigen::MatrixXd& coefficients() const& { return fits_.coefficients; }
   [[nodiscard]] Eigen::MatrixXd coefficients() const&& { return fits_.coefficients; }
   [[nodiscard]] const Eigen::VectorXd& intercepts() const& { return fits_.intercepts; }
@@ -34,15 +34,25 @@ concept HasPath = PathEstimator<detail::LastOf<detail::StepsOf<E>>>;
 
 namespace detail {
 
-inline RegularizationPath solve_in_order(const TrainingSet& set, const VectorXd& alphas,
-                                         Callback<LinearFits(std::span<const double>)> solve_path) {
+/// The positions of the alphas in descending order.
+inline Indices checked_order(const TrainingSet& set, const VectorXd& alphas) {
   if (alphas.size() == 0) reject(set.data().caller, "alphas is empty; it needs at least one value");
   check_non_negative(set.data().caller, "alphas", as_span(alphas));
   check_memory(set.data().caller, "the coefficients", bytes_of(set.features(), alphas.size()), set.data().memory_limit);
-  const Indices order = descending_order(as_span(alphas));
+  return descending_order(as_span(alphas));
+}
+
+/// The inverse permutation.
+inline Indices places_of(IndexSpan order) {
   Indices places(order.size());
-  for (Index k = 0; k < alphas.size(); ++k) at(places, at(order, k)) = k;
-  LinearFits fits = select_fits(solve_path(as_span(select(alphas, order))), places);
+  for (Index k = 0; k < std::ssize(order); ++k) at(places, at(order, k)) = k;
+  return places;
+}
+
+inline RegularizationPath solve_in_order(const TrainingSet& set, const VectorXd& alphas,
+                                         Callback<LinearFits(std::span<const double>)> solve_path) {
+  const Indices order = checked_order(set, alphas);
+  LinearFits fits = select_fits(solve_path(as_span(select(alphas, order))), places_of(order), alphas.size());
   return {alphas, with_every_feature(std::move(fits), set.features()), set.map()};
 }
 

@@ -13,12 +13,12 @@ struct Ridge {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y) const {
-    return detail::fit_linear("Ridge::fit", *this, x, y, nullptr);
+    return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, nullptr);
   }
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear("Ridge::fit", *this, x, y, &weights);
+    return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, &weights);
   }
 
   [[nodiscard]] bool simpler_than(const Ridge& other) const { return alpha > other.alpha; }

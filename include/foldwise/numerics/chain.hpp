@@ -110,9 +110,9 @@ auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y&
     if constexpr (last_index<Steps> == 0) {
       return std::tuple(fit_estimator(caller, std::get<0>(steps), features, y, weights));
     } else {
-      const auto head = fit_transformer(caller, std::get<0>(steps), features, y, weights);
-      return std::tuple_cat(std::tuple(head),
-                            fit_steps(caller, tail_of(steps), head.transform(features), y, weights, finish));
+      auto head = fit_transformer(caller, std::get<0>(steps), features, y, weights);
+      auto rest = fit_steps(caller, tail_of(steps), std::as_const(head).transform(features), y, weights, finish);
+      return std::tuple_cat(std::tuple(std::move(head)), std::move(rest));
     }
   }
 }

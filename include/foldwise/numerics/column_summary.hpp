@@ -9,7 +9,10 @@ class ColumnSummary {
  public:
   /// `summary` may have further columns, after the features. `precision` is the input scalar's epsilon.
   ColumnSummary(detail::SquareSummary summary, Index features, double precision)
-      : summary_(std::move(summary)), features_(features), precision_(precision) {}
+      : summary_(std::move(summary)),
+        features_(features),
+        precision_(precision),
+        uncancelled_(std::sqrt(std::clamp(2 * (1 - summary_.centre.heaviest / weight()), 0.0, 1.0))) {}
 
   [[nodiscard]] Index size() const { return features_; }
   [[nodiscard]] double weight() const { return summary_.centre.weight; }
@@ -18,7 +21,7 @@ class ColumnSummary {
   [[nodiscard]] double variance(Index j) const { return summary_.scatter.values[j] / weight(); }
   /// A bound on the typical error that rounding to the input's scalar type left in a value.
   [[nodiscard]] double rounding(Index j) const {
-    return precision_ * std::max(std::abs(mean(j)), std::sqrt(variance(j)));
+    return precision_ * std::max(uncancelled_ * std::abs(mean(j)), std::sqrt(variance(j)));
   }
   /// Whether the column varies by no more than rounding.
   [[nodiscard]] bool is_constant(Index j) const { return std::sqrt(variance(j)) <= rounding(j) / 2; }
@@ -29,6 +32,7 @@ class ColumnSummary {
   detail::SquareSummary summary_;
   Index features_;
   double precision_;
+  double uncancelled_;  ///< Centring cancels the error of a row that has nearly all the weight.
 };
 
 }  // namespace foldwise

@@ -32,6 +32,10 @@ class Columns {
 
   /// R' A, with a column for every feature.
   [[nodiscard]] virtual MatrixXd correlate(ConstView r) const = 0;
+  /// R' A[:, columns]
+  [[nodiscard]] virtual MatrixXd correlate(ConstView r, IndexSpan columns) const {
+    return select_columns(view(correlate(r)), columns);
+  }
   /// result += factor A[:, columns] W
   virtual void add_combination(View result, IndexSpan columns, ConstView w, double factor) const = 0;
   /// A[:, a]' A[:, b]

@@ -11,6 +11,7 @@ class DenseColumns final : public Columns {
   DenseColumns(const Dataset& data, IndexSpan rows, const VectorXd& roots, const Frame& frame, bool mild_offsets)
       : data_(data), rows_(rows), roots_(roots), frame_(frame), mild_offsets_(mild_offsets) {}
 
+  using Columns::correlate;
   [[nodiscard]] MatrixXd correlate(ConstView r) const override {
     const Index p = data_.features();
     MatrixXd result = zeros(r.cols, p);

@@ -31,9 +31,9 @@ struct LeaveOneOutRequest {
   std::span<const double> alphas;
   /// Null, or what made `set.map()`: the map has to be fitted without the row too.
   const detail::Callback<AffineMap(const ColumnSummary&)>* fit_map;
-  /// `deliver(rows, first_alpha, predictions)`, from any thread. The Eigen matrix has a column for each of `rows`, and
-  /// a row for each target at each alpha from `first_alpha` on. A row that is not delivered at every alpha, or whose
-  /// first prediction in a delivery is NaN, is refitted.
+  /// `deliver(rows, first_alpha, predictions)`, from any thread. An `Eigen::MatrixXd` variable serves. It has a column
+  /// for each of `rows`, and a row for each target at each alpha from `first_alpha` on. A row that is not delivered at
+  /// every alpha, or whose first prediction in a delivery is NaN, is refitted.
   detail::Callback<void(std::span<const Index>, Index, detail::ConstView)> deliver;
 };
 
@@ -51,6 +51,10 @@ concept AffineTransformer = Shareable<T> && requires(const T& transformer, const
 };
 
 namespace detail {
+
+/// An estimator that has no use for moments, but can start from a `TrainingSet::hint()`.
+template <class E>
+concept IteratesOverRows = E::iterates_over_rows;
 
 /// A transformer whose columns are monomials that do not depend on the data.
 template <class T>

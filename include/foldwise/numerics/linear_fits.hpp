@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/labels.hpp>
 #include <foldwise/numerics/dense_columns.hpp>
 
 namespace foldwise {
@@ -34,6 +35,8 @@ struct LinearFits {
   Eigen::MatrixXd coefficients;
   Eigen::VectorXd levels;
   Eigen::VectorXd intercepts;
+  /// A classifier's; its scores then take the place of the targets.
+  detail::Classes classes;
 };
 
 namespace detail {
@@ -61,6 +64,7 @@ inline LinearFits with_every_feature(LinearFits fits, Index features) {
   if (std::ssize(fits.features) == features && std::is_sorted(fits.features.begin(), fits.features.end())) return fits;
   LinearFits result(allocate(features, fits.size()), fits.intercepts);
   result.levels = fits.levels;
+  result.classes = fits.classes;
   result.coefficients.setZero();
   for (Index i = 0; i < fits.centre.size(); ++i) result.centre[at(fits.features, i)] = fits.centre[i];
   for (Index k = 0; k < fits.size(); ++k) {
@@ -70,7 +74,24 @@ inline LinearFits with_every_feature(LinearFits fits, Index features) {
   return result;
 }
 
-inline LinearFits select_fits(LinearFits fits, IndexSpan chosen) {
+/// The features that some function depends on.
+inline Indices support_of(const LinearFits& fits) {
+  Indices support;
+  for (Index i = 0; i < fits.centre.size(); ++i) {
+    bool is_used = false;
+    for (Index k = 0; k < fits.size(); ++k) is_used = is_used || fits.coefficients(i, k) != 0;
+    if (is_used) support.push_back(at(fits.features, i));
+  }
+  return support;
+}
+
+/// The functions of the chosen alphas, of which `fits` has `alphas`.
+inline LinearFits select_fits(LinearFits fits, IndexSpan positions, Index alphas) {
+  const Index each = fits.size() / alphas;
+  Indices chosen;
+  for (const Index position : positions) {
+    for (Index k = 0; k < each; ++k) chosen.push_back(position * each + k);
+  }
   fits.coefficients = select_columns(fits.coefficients, chosen);
   fits.levels = select(fits.levels, chosen);
   fits.intercepts = select(fits.intercepts, chosen);

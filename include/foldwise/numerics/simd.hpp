@@ -101,6 +101,16 @@ struct Pack {
     }
   }
 
+  /// The powers of two whose exponent fields are the low bits of this.
+  [[nodiscard]] FOLDWISE_INLINE Pack low_bits_as_exponent() const {
+    std::uint64_t bits[Width];  // NOLINT(*-avoid-c-arrays): must be plain to stay in registers
+    std::memcpy(&bits[0], static_cast<const void*>(&lanes), sizeof(Lanes));
+    FOLDWISE_UNROLL for (Index i = 0; i < Width; ++i) bits[i] <<= 52U;
+    Pack result;
+    std::memcpy(static_cast<void*>(&result.lanes), &bits[0], sizeof(Lanes));
+    return result;
+  }
+
   [[nodiscard]] FOLDWISE_INLINE double operator[](Index lane) const {
     if constexpr (Width == 1) {
       return lanes;

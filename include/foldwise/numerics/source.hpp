@@ -122,11 +122,15 @@ class DenseSource final : public Source {
   Owned owned_;
 };
 
+// Eigen 3.4 flags some indexed views as directly accessible without giving them `data()`.
+template <class X>
+concept InMemory = (X::Flags & Eigen::DirectAccessBit) != 0 && requires(const X& x) { x.data(); };
+
 /// Views `x` if its floats or doubles are in memory, and otherwise evaluates it once.
 template <DenseData X>
 DenseSource<OutputScalar<X>> source_of(const X& x) {
   using Scalar = OutputScalar<X>;
-  if constexpr (std::same_as<typename X::Scalar, Scalar> && (X::Flags & Eigen::DirectAccessBit) != 0) {
+  if constexpr (std::same_as<typename X::Scalar, Scalar> && InMemory<X>) {
     return DenseSource<Scalar>(Strided<const Scalar>(x));
   } else {
     return DenseSource<Scalar>(typename DenseSource<Scalar>::Owned(x.template cast<Scalar>()));

@@ -22,6 +22,26 @@ class SparseColumns final : public Columns {
 
   [[nodiscard]] MatrixXd correlate(ConstView r) const override { return correlate(r, consecutive(overlaps_.size())); }
 
+  [[nodiscard]] MatrixXd correlate(ConstView r, IndexSpan columns) const override {
+    MatrixXd result(r.cols, std::ssize(columns));
+    Scratch scratch;
+    for (Index first = 0; first < r.cols; first += batch) {
+      const ConstView some = r.column_range(first, std::min(batch, r.cols - first));
+      if (some.cols == 1) {
+        for_each_part(columns, [&](Index j) { result(first, j) = stored_dot(stored(at(columns, j)), some.data); });
+      } else {
+        const View interleaved = scratch.zero_block(batch, r.rows);
+        copy(some.transposed(), interleaved);
+        multiply_batch(interleaved, columns, view(result).row_range(first, some.cols));
+      }
+    }
+    const MatrixXd sums = product(r.transposed(), roots_);
+    for (Index j = 0; j < result.cols(); ++j) {
+      for (Index k = 0; k < r.cols; ++k) result(k, j) -= stored_.shifts[at(columns, j)] * sums(k, 0);
+    }
+    return result;
+  }
+
   void add_combination(View result, IndexSpan columns, ConstView w, double factor) const override {
     const double work = nanoseconds(columns);
     const Index chunks = work > 20 * to_double(result.rows) && w.cols == 1 ? 4 : 1;
@@ -111,26 +131,6 @@ class SparseColumns final : public Columns {
     const Index start = at(stored_.starts, j);
     return {stored_.rows.data() + start, stored_.values.data() + start, at(stored_.starts, j + 1) - start,
             stored_.shifts[j], overlaps_[j]};
-  }
-
-  [[nodiscard]] MatrixXd correlate(ConstView r, IndexSpan columns) const {
-    MatrixXd result(r.cols, std::ssize(columns));
-    Scratch scratch;
-    for (Index first = 0; first < r.cols; first += batch) {
-      const ConstView some = r.column_range(first, std::min(batch, r.cols - first));
-      if (some.cols == 1) {
-        for_each_part(columns, [&](Index j) { result(first, j) = stored_dot(stored(at(columns, j)), some.data); });
-      } else {
-        const View interleaved = scratch.zero_block(batch, r.rows);
-        copy(some.transposed(), interleaved);
-        multiply_batch(interleaved, columns, view(result).row_range(first, some.cols));
-      }
-    }
-    const MatrixXd sums = product(r.transposed(), roots_);
-    for (Index j = 0; j < result.cols(); ++j) {
-      for (Index k = 0; k < r.cols; ++k) result(k, j) -= stored_.shifts[at(columns, j)] * sums(k, 0);
-    }
-    return result;
   }
 
   /// A rough time for one pass over some columns.

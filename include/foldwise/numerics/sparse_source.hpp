@@ -96,6 +96,7 @@ class SparseSource final : public Source, SparseOperations {
     Centre& centre = summary.centre;
     centre.rows = std::ssize(rows);
     centre.weight = weights.sum();
+    centre.heaviest = weights.maxCoeff();
     Indices counts(to_size(cols()), 0);
     VectorXd absent = filled(cols(), centre.weight);
     for_each_entry(rows, [&](Index place, Index j, double value) {

@@ -76,9 +76,7 @@ class Summariser {
 
   void summarise(Index task, Summary<Scatter>* summaries, Workspace& workspace) const {
     const auto [first, count] = batch_of(task);
-    const auto rows_of = [&, first = first](Index g) {
-      return share(at(groups_, first + g), task / batches_, ranges_);
-    };
+    const auto rows_of = [&](Index g) { return share(at(groups_, first + g), task / batches_, ranges_); };
     Index rows = 0;
     for (Index g = 0; g < count; ++g) rows += std::ssize(rows_of(g));
     const Index rows_per_group = std::clamp<Index>(chunk_elements / (width_ + 1) / count / 2, 256, 1024);
@@ -125,6 +123,7 @@ inline SquareSummary summarise_columns(const Dataset& data, IndexSpan rows) {
     if (first > 0) return;
     result.centre.rows = part.centre.rows;
     result.centre.weight = part.centre.weight;
+    result.centre.heaviest = part.centre.heaviest;
   };
   const Index first_dense = data.sparse() != nullptr ? data.features() : 0;
   if (data.sparse() != nullptr) place(data.sparse()->summarise(rows, data.weights_of(rows)), 0);

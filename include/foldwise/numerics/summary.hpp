@@ -27,6 +27,7 @@ struct Centre {
       }
     }
     rows += other.rows;
+    heaviest = std::max(heaviest, other.heaviest);
     weight = total;
     return bridge;
   }
@@ -35,6 +36,7 @@ struct Centre {
 
   Index rows = 0;
   double weight = 0;
+  double heaviest = 0;  ///< The greatest weight of a row.
   VectorXd origin;
   VectorXd offset;
 };
@@ -132,6 +134,7 @@ struct Summary {
     block.rows = rows.rows;
     block.weight = dot(roots, roots, rows.rows);
     const Index heaviest = std::max_element(weights, weights + rows.rows) - weights;
+    block.heaviest = weights[heaviest];
     // Centred rows are orthogonal to `roots`, so centring them this far off their mean adds exactly the scatter
     // between them and the earlier rows.
     const double share = std::sqrt(centre.weight / (centre.weight + block.weight));
@@ -161,8 +164,7 @@ struct Summary {
   void merge(const Summary& other, IndexSpan chosen) {
     if (other.columns() == columns()) return merge(other);
     Summary narrow(columns());
-    narrow.centre.rows = other.centre.rows;
-    narrow.centre.weight = other.centre.weight;
+    narrow.centre = other.centre;
     narrow.centre.origin = select(other.centre.origin, chosen);
     narrow.centre.offset = select(other.centre.offset, chosen);
     narrow.scatter.assign(other.scatter, chosen);

@@ -60,7 +60,8 @@ inline void check_range(const Dataset& data, const SquareSummary& summary) {
     const double size =
         std::max({spread, mean, std::abs(summary.centre.origin[j]), std::abs(summary.centre.offset[j])});
     if (size > 0 && spread < 1 / largest && size * epsilon < 1 / largest) {
-      reject(data.caller, name(), " is too small; unless it is all zero, it must exceed ", 1 / largest);
+      reject(data.caller, name(), " is too small; unless it is all zero, its values must vary by more than ",
+             1 / largest);
     }
   }
 }
@@ -127,6 +128,11 @@ class TrainingSet {
   [[nodiscard]] bool is_fold() const { return is_fold_; }
   void mark_as_fold() { is_fold_ = true; }
 
+  /// Null, or the same path on all the data, as functions of the unmapped features: somewhere for an iteration to
+  /// start.
+  [[nodiscard]] const LinearFits* hint() const { return hint_; }
+  void set_hint(const LinearFits* fits) { hint_ = fits; }
+
   [[nodiscard]] bool has_moments() const { return shared_ != nullptr || moments_.has_value(); }
   [[nodiscard]] bool suits_moments() const { return has_moments() || detail::suits_moments(data_, rows()); }
 
@@ -184,6 +190,7 @@ class TrainingSet {
   const detail::SharedRows* shared_ = nullptr;
   AffineMap map_;
   bool is_fold_ = false;
+  const LinearFits* hint_ = nullptr;
   mutable std::optional<detail::Indices> rows_;
   mutable std::optional<ColumnSummary> summary_;
   mutable std::optional<detail::MomentSummary> moments_;

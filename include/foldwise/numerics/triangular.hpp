@@ -123,20 +123,23 @@ inline MatrixXd invert_upper(ConstView r) {
 }
 
 /// Estimates, by inverse iteration, 1 / s^2 for the smallest singular value s of R with its columns divided by
-/// `units`. The estimate is low by a small factor at worst, and is not finite if R is singular.
+/// `units`. The estimate is low by a small factor at worst, and is infinite if R is singular or the estimate is out of
+/// range.
 FOLDWISE_OUT_OF_LINE inline double inverse_gram_norm(ConstView r, const VectorXd& units) {
   if (r.cols == 0) return 0;
   Random random(1);
   VectorXd x(r.cols);
   for (Index j = 0; j < r.cols; ++j) x[j] = random.symmetric();
   for (int iteration = 0; iteration < 2; ++iteration) {
+    if (!std::isfinite(norm(x))) return infinity;
     set_scaled(x.data(), 1 / norm(x), x.data(), r.cols);
     set_products(x.data(), x.data(), units.data(), r.cols);
     solve_transposed(r, x.data());
     solve_upper(r, x.data());
     set_products(x.data(), x.data(), units.data(), r.cols);
   }
-  return norm(x);
+  const double length = norm(x);
+  return length > 0 ? length : infinity;
 }
 
 }  // namespace foldwise::detail

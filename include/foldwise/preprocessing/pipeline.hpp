@@ -10,6 +10,11 @@ inline constexpr bool starts_with_transformers = []<std::size_t... I>(std::index
   return (Transformer<std::tuple_element_t<I, Steps>> && ...);
 }(std::make_index_sequence<last_index<Steps>>());
 
+/// Polynomial columns are dense, and only a linear chain can centre implicitly.
+template <class Steps>
+inline constexpr bool keeps_sparse = AcceptsSparse<std::tuple_element_t<0, Steps>> &&
+                                     (Chain<Steps>::is_linear ? AcceptsSparse<LastOf<Steps>> : !Chain<Steps>::maps);
+
 }  // namespace detail
 
 /// Transformers followed by an estimator, as one estimator. Every step is fitted on the rows that `fit` is given, so
@@ -21,16 +26,12 @@ class Pipeline {
   using Steps = std::tuple<Parts...>;
   static_assert(detail::starts_with_transformers<Steps>,
                 "foldwise: every step but the last needs a const fit(X) whose result has transform(X)");
-  static_assert(Estimator<detail::LastOf<Steps>>,
+  static_assert(Estimator<detail::LastOf<Steps>> || detail::AcceptsSparse<detail::LastOf<Steps>>,
                 "foldwise: the last step needs a const fit(X, y) whose result has predict(X)");
 
   using fast_paths_of = Pipeline;
   static constexpr bool thread_safe = (detail::ThreadSafe<Parts> && ...);
-  /// Only a linear chain can centre without making X dense.
-  static constexpr bool accepts_sparse =
-      detail::Chain<Steps>::is_linear ? !detail::Chain<Steps>::expands : !detail::Chain<Steps>::maps && requires {
-        requires std::tuple_element_t<0, Steps>::accepts_sparse;
-      };
+  static constexpr bool accepts_sparse = detail::keeps_sparse<Steps>;
   static constexpr bool accepts_multiple_targets = detail::AcceptsTargets<detail::LastOf<Steps>, Eigen::MatrixXd>;
 
   Pipeline() = default;

@@ -2,6 +2,7 @@
 
 #include <foldwise/numerics/chain.hpp>
 #include <foldwise/numerics/prediction.hpp>
+#include <foldwise/numerics/softmax.hpp>
 #include <string>
 
 namespace foldwise {
@@ -14,43 +15,64 @@ concept FittedMap = OptsIn<T> && requires(const T& fitted) { fitted.affine_map()
 template <class T>
 concept FittedLinear = OptsIn<T> && requires(const T& fitted) { fitted.fits(); };
 
-/// Predicts from monomials made a block at a time, with the map folded into the coefficients.
-template <class Scalar, class Model, class X>
-auto predict_folded(const X& x, const Monomials* monomials, const AffineMap& map, const Model& model) {
-  constexpr const char* caller = "Pipeline::predict";
-  check_columns(caller, x.cols(), monomials != nullptr ? monomials->inputs() : model.fits().centre.size());
-  const auto source = source_of(x);
-  return predict<Scalar, Model::targets_at_compile_time>(before_map(model.fits(), map),
-                                                         {.caller = caller, .x = &source, .monomials = monomials});
+/// Floating-point values in the caller's scalar type.
+template <class Scalar, DenseData Values>
+auto in_scalar(const Values& values) {
+  using Result = std::conditional_t<std::floating_point<typename Values::Scalar>, Scalar, typename Values::Scalar>;
+  return Eigen::Matrix<Result, Eigen::Dynamic, VectorData<Values> ? 1 : Eigen::Dynamic>(values.template cast<Result>());
 }
 
-template <class Scalar, class X, class Model>
-auto predict_through(const X& x, const Model& model) {
+// What to ask of a pipeline's last step: `plain` of any model, and `folded` of a linear one into whose coefficients
+// the steps before it have been folded.
+
+template <class Scalar>
+struct AskPredictions {
+  static constexpr const char* caller = "Pipeline::predict";
+  static auto plain(const auto& model, const auto& x) { return in_scalar<Scalar>(model.predict(x)); }
+  static auto folded(const auto& model, const LinearFits& fits, const Dataset& data) {
+    return model.template predict_folded<Scalar>(fits, data);
+  }
+};
+
+template <class Scalar>
+struct AskProbabilities {
+  static constexpr const char* caller = "Pipeline::predict_proba";
+  static auto plain(const auto& model, const auto& x) { return in_scalar<Scalar>(model.predict_proba(x)); }
+  static auto folded(const auto& /*model*/, const LinearFits& fits, const Dataset& data) {
+    return in_scalar<Scalar>(probabilities_of(view(predict<double, Eigen::Dynamic>(fits, data))));
+  }
+};
+
+/// Monomials are made a block at a time, and the map goes into the coefficients.
+template <class Ask, class Model, class X>
+auto ask_folded(const X& x, const Monomials* monomials, const AffineMap& map, const Model& model) {
+  check_columns(Ask::caller, x.cols(), monomials != nullptr ? monomials->inputs() : model.fits().centre.size());
+  const auto source = source_of(x);
+  return Ask::folded(model, before_map(model.fits(), map),
+                     {.caller = Ask::caller, .x = &source, .monomials = monomials});
+}
+
+template <class Ask, class X, class Model>
+auto ask_through(const X& x, const Model& model) {
   if constexpr (FittedLinear<Model>) {
-    return predict_folded<Scalar>(x, nullptr, {}, model);
+    return ask_folded<Ask>(x, nullptr, {}, model);
   } else {
     const auto& features = as_features(x);
-    source_of(features).check("Pipeline::predict");
-    auto predictions = model.predict(features).eval();
-    if constexpr (std::floating_point<typename decltype(predictions)::Scalar>) {
-      return Eigen::Matrix<Scalar, Eigen::Dynamic, decltype(predictions)::ColsAtCompileTime>(
-          predictions.template cast<Scalar>());
-    } else {
-      return predictions;
-    }
+    return Ask::plain(model, features);
   }
 }
 
-template <class Scalar, class X, class First, class Second, class... Rest>
-auto predict_through(const X& x, const First& first, const Second& second, const Rest&... rest) {
+template <class Ask, class X, class First, class Second, class... Rest>
+auto ask_through(const X& x, const First& first, const Second& second, const Rest&... rest) {
   if constexpr (FittedMap<First> && FittedLinear<Second>) {
-    return predict_folded<Scalar>(x, nullptr, first.affine_map(), second);
+    return ask_folded<Ask>(x, nullptr, first.affine_map(), second);
   } else if constexpr (FittedExpansion<First> && FittedLinear<Second>) {
-    return predict_folded<Scalar>(x, &first.monomials(), {}, second);
+    return ask_folded<Ask>(x, &first.monomials(), {}, second);
   } else if constexpr (FittedExpansion<First> && FittedMap<Second> && (FittedLinear<Rest> && ...)) {
-    return predict_folded<Scalar>(x, &first.monomials(), second.affine_map(), rest...);
+    return ask_folded<Ask>(x, &first.monomials(), second.affine_map(), rest...);
   } else {
-    return predict_through<Scalar>(first.transform(as_features(x)), second, rest...);
+    const auto& features = as_features(x);
+    return ask_through<Ask>(first.transform(features), second, rest...);
   }
 }
 
@@ -84,11 +106,22 @@ class PipelineModel {
   /// The columns between the steps are double; floating-point predictions are float if `x` is.
   template <FeatureData X>
   [[nodiscard]] auto predict(const X& x) const {
-    return std::apply(
-        [&](const Fitted&... steps) { return detail::predict_through<detail::OutputScalar<X>>(x, steps...); }, steps_);
+    return ask<detail::AskPredictions<detail::OutputScalar<X>>>(x);
   }
 
-  /// Predicts one sample. If all the steps are foldwise's own, it does not allocate.
+  template <FeatureData X>
+    requires detail::GivesProbabilities<detail::LastOf<Steps>>
+  [[nodiscard]] auto predict_proba(const X& x) const {
+    return ask<detail::AskProbabilities<detail::OutputScalar<X>>>(x);
+  }
+
+  [[nodiscard]] auto classes() const
+    requires requires(const detail::LastOf<Steps>& model) { model.classes(); }
+  {
+    return final_step().classes();
+  }
+
+  /// Predicts one sample of one target. For a regression whose steps are all foldwise's own, it does not allocate.
   [[nodiscard]] double predict_one(std::span<const double> sample) const { return predict_sample(sample); }
   [[nodiscard]] float predict_one(std::span<const float> sample) const {
     return static_cast<float>(predict_sample(sample));
@@ -116,6 +149,12 @@ class PipelineModel {
   }
 
  private:
+  template <class Ask, class X>
+  [[nodiscard]] auto ask(const X& x) const {
+    if constexpr (!OptsIn<std::tuple_element_t<0, Steps>>) detail::source_of(x).check(Ask::caller);
+    return std::apply([&](const Fitted&... steps) { return detail::ask_through<Ask>(x, steps...); }, steps_);
+  }
+
   template <class Scalar>
   [[nodiscard]] double predict_sample(std::span<const Scalar> sample) const {
     if constexpr (sizeof...(Fitted) > 1 && (detail::Lazy<Fitted> && ...)) {
@@ -127,6 +166,7 @@ class PipelineModel {
     } else {
       Eigen::MatrixXd row(1, std::ssize(sample));
       std::copy(sample.begin(), sample.end(), row.data());
+      static_assert(VectorData<decltype(predict(row))>, "foldwise: predict_one needs a model with one target");
       return static_cast<double>(predict(row)(0));
     }
   }

@@ -21,6 +21,7 @@ class CrossValidation {
   [[nodiscard]] double standard_error() const { return table_.standard_error("CrossValidation::standard_error", 0); }
   /// One per fold if `Options::keep_models` was set, and otherwise none.
   [[nodiscard]] const std::vector<Model>& models() const& { return models_; }
+  [[nodiscard]] std::vector<Model> models() && { return std::move(models_); }
   [[nodiscard]] std::vector<Model> models() const&& { return models_; }
   [[nodiscard]] Method method() const { return table_.method(); }
 

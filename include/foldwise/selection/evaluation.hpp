@@ -18,6 +18,10 @@ constexpr bool check_types() {
       "foldwise: the estimator needs to be copyable, with a const fit(X, y) whose result has a const predict(X)");
   static_assert(Splitter<S>, "foldwise: the splitter needs a const split(y) that gives a sized range of Split");
   static_assert(Metric<M>, "foldwise: the metric needs to be callable as metric(y, predictions), giving a double");
+  if constexpr (is_estimator && NeedsProbabilities<M>) {
+    static_assert(GivesProbabilities<ModelOf<E, FeaturesOf<X>, TargetsOf<Y>>>,
+                  "foldwise: the metric needs a model with predict_proba(X)");
+  }
   return is_estimator && Splitter<S> && Metric<M>;
 }
 
@@ -143,7 +147,7 @@ class Evaluation {
       for (const Index candidate : numbers) {
         try {
           Model model = train.fit(data_.caller, at(candidates_, candidate));
-          if (recorder.needs(fold)) record_model(model, test, candidate, fold, recorder);
+          if (recorder.needs(fold)) record_model(model, train, test, candidate, fold, recorder);
           if (kept != nullptr) at(*kept, fold).emplace(std::move(model));
         } catch (const ConvergenceError& error) {
           recorder.fail(candidate, {fold, error.what(), true});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/numerics/chain.hpp>
+#include <foldwise/numerics/softmax.hpp>
 #include <foldwise/selection/recorder.hpp>
 #include <functional>
 
@@ -14,6 +15,8 @@ struct Family {
   std::function<AffineMap(const ColumnSummary&)> fit_map;  ///< Empty if the chain has no map.
   std::function<LinearFits(const TrainingSet&, std::span<const double>)> solve;
   std::function<void(const LeaveOneOutRequest&)> leave_one_out;  ///< Empty if there is no formula.
+
+  bool iterates_over_rows = false;
 
   [[nodiscard]] Dataset expand(const Dataset& data) const { return data.expanded(monomials ? &*monomials : nullptr); }
 
@@ -44,22 +47,36 @@ struct Family {
   }
 };
 
+/// What the recorder wants from the scores of `count` candidates.
+inline MatrixXd outputs_for(const Recorder& recorder, MatrixXd scores, Index count, const Classes& classes) {
+  if (classes.size() == 0) return scores;
+  const Index each = scores.cols() / count;
+  MatrixXd outputs = zeros(scores.rows(), count * recorder.width());
+  for (Index k = 0; k < count; ++k) {
+    const ConstView own = view(scores).column_range(k * each, each);
+    if (recorder.wants_probabilities()) {
+      recorder.spread_probabilities(view(probabilities_of(own)), classes,
+                                    view(outputs).column_range(k * recorder.width(), recorder.width()));
+    } else {
+      for (Index i = 0; i < own.rows; ++i) outputs(i, k) = label_of(own, i, classes);
+    }
+  }
+  return outputs;
+}
+
 /// Predicts `rows` of `data` with the fits of those `candidates` that are at `positions`, and records that.
 inline void record_predictions(IndexSpan candidates, const LinearFits& fits, IndexSpan positions, const Dataset& data,
                                IndexSpan rows, Index fold, Recorder& recorder) {
   constexpr Index most_elements = Index{1} << 22;
-  const Index targets = fits.size() / std::ssize(candidates);
-  const Index at_once = std::max<Index>(12, most_elements / (std::ssize(rows) * targets));
+  const Index count = std::ssize(candidates);
+  const Index at_once = std::max<Index>(12, most_elements * count / (std::ssize(rows) * fits.size()));
   for (Index first = 0; first < std::ssize(positions); first += at_once) {
+    const IndexSpan chosen = slice(positions, first, at_once);
     Indices some;
-    Indices columns;
-    for (const Index position : slice(positions, first, at_once)) {
-      some.push_back(at(candidates, position));
-      for (Index t = 0; t < targets; ++t) columns.push_back(position * targets + t);
-    }
-    recorder.record(some, fold,
-                    view(some.size() == candidates.size() ? evaluate(fits, data, rows)
-                                                          : evaluate(select_fits(fits, columns), data, rows)));
+    for (const Index position : chosen) some.push_back(at(candidates, position));
+    MatrixXd scores = std::ssize(chosen) == count ? evaluate(fits, data, rows)
+                                                  : evaluate(select_fits(fits, chosen, count), data, rows);
+    recorder.record(some, fold, view(outputs_for(recorder, std::move(scores), std::ssize(some), fits.classes)));
   }
 }
 
@@ -78,6 +95,7 @@ template <class Steps>
 Family family_of(const Steps& steps, Index inputs) {
   using Last = LastOf<Steps>;
   Family family;
+  family.iterates_over_rows = IteratesOverRows<Last>;
   if constexpr (Chain<Steps>::expands) family.monomials = std::get<0>(steps).fit_width(inputs).monomials();
   if constexpr (Chain<Steps>::maps) {
     family.fit_map = [step = std::get<Chain<Steps>::map_index>(steps)](const ColumnSummary& columns) -> AffineMap {

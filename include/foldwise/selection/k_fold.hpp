@@ -6,6 +6,15 @@
 
 namespace foldwise {
 
+namespace detail {
+
+inline void check_folds(std::string_view caller, Index folds, Index rows) {
+  if (folds < 2) reject(caller, "folds is ", folds, "; it must be at least 2");
+  if (folds > rows) reject(caller, "folds is ", folds, " but there are only ", rows, " rows");
+}
+
+}  // namespace detail
+
 /// Tests each row once, in folds whose sizes differ by at most 1. Unshuffled, the folds are consecutive rows.
 struct KFold {
   Index folds = 5;
@@ -15,8 +24,7 @@ struct KFold {
   template <DenseData Y>
   [[nodiscard]] Partition split(const Y& y) const {
     const Index rows = detail::samples_in(y);
-    if (folds < 2) detail::reject("KFold::split", "folds is ", folds, "; it must be at least 2");
-    if (folds > rows) detail::reject("KFold::split", "folds is ", folds, " but there are only ", rows, " rows");
+    detail::check_folds("KFold::split", folds, rows);
     detail::Indices fold_of_row;
     fold_of_row.reserve(detail::to_size(rows));
     for (Index fold = 0; fold < folds; ++fold) {

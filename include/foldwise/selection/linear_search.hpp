@@ -41,9 +41,11 @@ class LinearSearch {
     for (const Index f : widest_first_) {
       for (const Index fold : at(pending, f)) tasks.emplace_back(f, fold);
     }
+    const std::vector<std::optional<LinearFits>> hints = solve_for_hints(nanoseconds);
     const Index threads = std::min(threads_for(std::ssize(tasks), nanoseconds), threads_within_memory());
     parallel_for(std::ssize(tasks), threads, [&](Index task, Index /*worker*/) {
-      score_fold(at(tasks, task).first, at(tasks, task).second, recorder);
+      const auto [f, fold] = at(tasks, task);
+      score_fold(f, fold, at(hints, f), recorder);
     });
     if (by_formula && std::ssize(tasks) < folds_.count() * std::ssize(families_)) return Method::leverages;
     return summaries_.empty() ? Method::paths : Method::moments;
@@ -62,7 +64,7 @@ class LinearSearch {
   [[nodiscard]] Dataset dataset(Index family) const { return at(families_, family).expand(data_); }
 
   void share_summaries(Index family) {
-    if (!suits_moments(dataset(family), most_training_rows_)) return;
+    if (at(families_, family).iterates_over_rows || !suits_moments(dataset(family), most_training_rows_)) return;
     const std::optional<Monomials>& own = at(families_, family).monomials;
     for (const Index other : widest_first_) {
       const std::optional<Monomials>& wider = at(families_, other).monomials;
@@ -94,6 +96,7 @@ class LinearSearch {
     const double n = to_double(most_training_rows_);
     const double alphas = to_double(std::ssize(at(families_, family).alphas));
     const double rows_read = at(shared_, family) != nullptr ? to_double(std::ssize(folds_.test(0))) : n;
+    if (at(families_, family).iterates_over_rows) return alphas * (1e4 + 4 * n * (p + 10));
     return 2000 + 200 * alphas + p * (rows_read + std::min(n, p) * (p + alphas)) / 4;
   }
 
@@ -107,8 +110,28 @@ class LinearSearch {
         std::clamp(static_cast<double>(data_.memory_limit) / (8 * bytes_of(side + 1, side + 1)), 1.0, 1e6));
   }
 
-  void score_fold(Index family, Index fold, Recorder& recorder) const {
+  /// Each iterative family's path on all rows, from which its folds start. A start changes the time that a fold takes,
+  /// but not the minimum that it reaches.
+  [[nodiscard]] std::vector<std::optional<LinearFits>> solve_for_hints(double nanoseconds) const {
+    std::vector<std::optional<LinearFits>> hints(families_.size());
+    if (!families_.front().iterates_over_rows || folds_.count() < 3) return hints;
+    const Index count = std::ssize(families_);
+    parallel_for(count, threads_for(count, nanoseconds / to_double(folds_.count())), [&](Index f, Index /*worker*/) {
+      TrainingSet set(dataset(f));
+      set.mark_as_fold();
+      at(families_, f).apply_map(set);
+      try {
+        at(hints, f) = before_map(at(families_, f).solve(set, at(families_, f).alphas), set.map());
+      } catch (const ConvergenceError&) {
+        at(hints, f).reset();  // the folds will say which alphas fail
+      }
+    });
+    return hints;
+  }
+
+  void score_fold(Index family, Index fold, const std::optional<LinearFits>& hint, Recorder& recorder) const {
     with_rows(family, fold, [&](TrainingSet& set, const FoldSummaries::Rows* rows) {
+      if (hint) set.set_hint(&*hint);
       at(families_, family).solve_fold(set, fold, recorder, [&](IndexSpan candidates, const LinearFits& fits) {
         Indices unscored = consecutive(std::ssize(candidates));
         const FoldSummaries* shared = at(shared_, family);

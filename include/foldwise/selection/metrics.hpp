@@ -23,6 +23,12 @@ concept RowMetric = OptsIn<M> && requires(double value) { M::of_row(value, value
 template <class M>
 concept HigherIsBetter = M::higher_is_better;
 
+template <class M>
+concept NeedsSeveralRows = M::needs_several_rows;
+
+template <class M>
+concept NeedsProbabilities = M::needs_probabilities;
+
 /// The weighted sum of `term(row)`, over the rows that have any weight.
 template <class Term>
 double weighted_sum(Index rows, const VectorXd* weights, const Term& term) {
@@ -30,6 +36,18 @@ double weighted_sum(Index rows, const VectorXd* weights, const Term& term) {
   for (Index i = 0; i < rows; ++i)
     sum += weights == nullptr ? term(i) : ((*weights)[i] > 0 ? (*weights)[i] * term(i) : 0);
   return sum;
+}
+
+/// The predictions should have `columns` columns.
+inline void check_scored(std::string_view caller, ConstView y, ConstView predictions, Index columns,
+                         const VectorXd* weights) {
+  if (y.rows != predictions.rows || columns != predictions.cols) {
+    reject(caller, "y is ", y.rows, " x ", y.cols, " but predictions is ", predictions.rows, " x ", predictions.cols);
+  }
+  if (y.rows == 0 || y.cols == 0) reject(caller, "y is empty; there is nothing to score");
+  check_finite(caller, "y", y);
+  check_finite(caller, "predictions", predictions);
+  if (weights != nullptr) check_weights(caller, *weights, y.rows);
 }
 
 /// Checks the arguments of `Derived`, and averages it over the targets.
@@ -67,14 +85,7 @@ class BuiltInMetric {
 
  private:
   static double checked_score(ConstView y, ConstView predictions, const VectorXd* weights) {
-    if (y.rows != predictions.rows || y.cols != predictions.cols) {
-      reject(Derived::name, "y is ", y.rows, " x ", y.cols, " but predictions is ", predictions.rows, " x ",
-             predictions.cols);
-    }
-    if (y.rows == 0 || y.cols == 0) reject(Derived::name, "y is empty; there is nothing to score");
-    check_finite(Derived::name, "y", y);
-    check_finite(Derived::name, "predictions", predictions);
-    if (weights != nullptr) check_weights(Derived::name, *weights, y.rows);
+    check_scored(Derived::name, y, predictions, y.cols, weights);
     double sum = 0;
     for (Index t = 0; t < y.cols; ++t) sum += score(y.column(t), predictions.column(t), y.rows, weights);
     return sum / to_double(y.cols);
@@ -138,6 +149,8 @@ inline constexpr Accuracy accuracy{};
 template <Metric M>
 struct Pooled {
   static constexpr bool higher_is_better = detail::HigherIsBetter<M>;
+
+  static constexpr bool needs_probabilities = detail::NeedsProbabilities<M>;
 
   M metric;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/concepts.hpp>
+#include <foldwise/core/errors.hpp>
 #include <foldwise/core/index_iterator.hpp>
 
 namespace foldwise {
@@ -19,6 +20,8 @@ class Partition {
   /// Both lists ascend.
   template <std::integral Fold>
   [[nodiscard]] Split operator[](Fold fold) const {
+    if (std::cmp_less(fold, 0) || std::cmp_greater_equal(fold, folds_))
+      detail::reject("Partition", "there is no fold ", fold, " among ", folds_);
     Split split;
     for (Index row = 0; row < std::ssize(fold_of_row_); ++row) {
       (std::cmp_equal(detail::at(fold_of_row_, row), fold) ? split.test : split.train).push_back(row);

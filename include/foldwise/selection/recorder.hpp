@@ -23,8 +23,15 @@ struct Failure {
 /// Where the outcome of each candidate on each fold goes. Different outcomes may be recorded from different threads.
 class Recorder {
  public:
-  Recorder(const Dataset& data, const Folds& folds, Index candidates)
-      : data_(data), folds_(folds), failures_(to_size(candidates)) {}
+  /// `scorer`, if there is one, says whether probabilities are wanted.
+  Recorder(const Dataset& data, const Folds& folds, Index candidates, const Scorer* scorer)
+      : data_(data),
+        folds_(folds),
+        failures_(to_size(candidates)),
+        wants_probabilities_(scorer != nullptr && scorer->traits().needs_probabilities) {
+    if (scorer != nullptr && scorer->traits().needs_classes)
+      classes_.include(data.caller, "y", {data.y.data, to_size(data.y.rows * data.y.cols)});
+  }
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   virtual ~Recorder() = default;
@@ -33,10 +40,24 @@ class Recorder {
   [[nodiscard]] const Folds& folds() const { return folds_; }
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
 
+  /// Those of all the data, if the metric needs them.
+  [[nodiscard]] const Classes& classes() const { return classes_; }
+  [[nodiscard]] bool wants_probabilities() const { return wants_probabilities_; }
+  /// The columns of one candidate's predictions: one per target, or one per class.
+  [[nodiscard]] Index width() const { return wants_probabilities_ ? classes_.size() : data_.targets(); }
+
+  /// Copies probabilities for the `known` classes among those for all. A class that a model never saw keeps its 0.
+  void spread_probabilities(ConstView probabilities, const Classes& known, View result) const {
+    for (Index k = 0; k < known.size(); ++k) {
+      const Index place = classes_.find(known.label(k));
+      if (place >= 0) copy(probabilities.column_range(k, 1), result.column_range(place, 1));
+    }
+  }
+
   [[nodiscard]] virtual bool needs(Index /*fold*/) const { return true; }
   [[nodiscard]] virtual bool takes_squares() const { return false; }
 
-  /// `predictions` has a row for each test row, and the targets of each of `candidates` in turn.
+  /// `predictions` has a row for each test row, and `width()` columns for each of `candidates` in turn.
   virtual void record(IndexSpan candidates, Index fold, ConstView predictions) = 0;
   /// For a fold of one row: `predictions` has the targets of each of `candidates` in turn.
   virtual void record_row(IndexSpan candidates, Index fold, const double* predictions, double* scratch) = 0;
@@ -65,29 +86,30 @@ class Recorder {
   const Dataset& data_;
   const Folds& folds_;
   std::vector<Failure> failures_;
+  bool wants_probabilities_;
+  Classes classes_;
   std::mutex mutex_;
 };
 
 /// Keeps the predictions: a row for each of `folds.tested()`, and the targets of each candidate in turn.
 class PredictionRecorder final : public Recorder {
  public:
-  PredictionRecorder(const Dataset& data, const Folds& folds, Index candidates) : Recorder(data, folds, candidates) {
+  PredictionRecorder(const Dataset& data, const Folds& folds, Index candidates, const Scorer* scorer = nullptr)
+      : Recorder(data, folds, candidates, scorer) {
     const Index rows = std::ssize(folds.tested());
-    check_memory(data.caller, "the out-of-fold predictions", bytes_of(rows, candidates * data.targets()),
-                 data.memory_limit);
-    predictions_ = allocate(rows, candidates * data.targets());
+    check_memory(data.caller, "the out-of-fold predictions", bytes_of(rows, candidates * width()), data.memory_limit);
+    predictions_ = allocate(rows, candidates * width());
   }
 
   [[nodiscard]] ConstView of(Index candidate) const {
-    return view(predictions_).column_range(candidate * data().targets(), data().targets());
+    return view(predictions_).column_range(candidate * width(), width());
   }
 
   void record(IndexSpan candidates, Index fold, ConstView predictions) override {
-    const Index targets = data().targets();
     for (Index k = 0; k < std::ssize(candidates); ++k) {
-      const ConstView own = predictions.column_range(k * targets, targets);
-      if (are_finite(at(candidates, k), fold, own))
-        copy(own, view(predictions_).block(folds().start(fold), at(candidates, k) * targets, own.rows, targets));
+      const ConstView own = predictions.column_range(k * width(), width());
+      if (!are_finite(at(candidates, k), fold, own)) continue;
+      copy(own, view(predictions_).block(folds().start(fold), at(candidates, k) * width(), own.rows, width()));
     }
   }
 
@@ -110,11 +132,13 @@ class Truth {
   }
 
   /// The mean over the targets.
-  [[nodiscard]] double score(const Scorer& scorer, ConstView predictions) const {
+  [[nodiscard]] double score(const Scorer& scorer, ConstView predictions, const Classes& classes) const {
+    const Index each = predictions.cols / std::ssize(targets_);
     double sum = 0;
-    for (Index t = 0; t < predictions.cols; ++t)
-      sum += scorer.score(at(targets_, t), predictions.column(t), optional_weights(weights_));
-    return sum / to_double(predictions.cols);
+    for (Index t = 0; t < std::ssize(targets_); ++t)
+      sum += scorer.score(
+          {at(targets_, t), predictions.column_range(t * each, each), classes, optional_weights(weights_)});
+    return sum / to_double(std::ssize(targets_));
   }
 
  private:
@@ -126,7 +150,7 @@ class Truth {
 class ScoreRecorder final : public Recorder {
  public:
   ScoreRecorder(const Dataset& data, const Folds& folds, Index candidates, const Scorer& scorer)
-      : Recorder(data, folds, candidates), scorer_(scorer), fold_weights_(filled(folds.count(), 1)) {
+      : Recorder(data, folds, candidates, &scorer), scorer_(scorer), fold_weights_(filled(folds.count(), 1)) {
     check_memory(data.caller, "the scores", bytes_of(candidates, folds.count()), data.memory_limit);
     scores_ = allocate(candidates, folds.count());
     for (Index fold = 0; fold < folds.count(); ++fold) {
@@ -151,8 +175,9 @@ class ScoreRecorder final : public Recorder {
   void record(IndexSpan candidates, Index fold, ConstView predictions) override {
     const Truth truth(data(), folds().test(fold));
     for (Index k = 0; k < std::ssize(candidates); ++k) {
-      const ConstView own = predictions.column_range(k * data().targets(), data().targets());
-      if (are_finite(at(candidates, k), fold, own)) scores_(at(candidates, k), fold) = truth.score(scorer_, own);
+      const ConstView own = predictions.column_range(k * width(), width());
+      if (are_finite(at(candidates, k), fold, own))
+        scores_(at(candidates, k), fold) = truth.score(scorer_, own, classes());
     }
   }
 

@@ -50,13 +50,43 @@ struct Sample {
   VectorXd weights;
 };
 
-template <class Model, class Features>
-void record_model(const Model& model, const Features& x, Index candidate, Index fold, Recorder& recorder) {
-  const MatrixXd predictions = as_targets(model.predict(x));
-  if (predictions.rows() != x.rows() || predictions.cols() != recorder.data().targets()) {
-    reject(recorder.data().caller, "predict gave ", predictions.rows(), " x ", predictions.cols(), " values for ",
-           x.rows(), " rows and ", recorder.data().targets(), " targets");
+/// Of a model that does not list its classes, they are those of its training rows.
+template <class Model, class Rows>
+Classes classes_of(std::string_view caller, const Model& model, const Rows& train) {
+  if constexpr (requires { model.classes(); }) {
+    const auto& listed = model.classes();
+    const Numbers labels = std::vector<double>(listed.begin(), listed.end());
+    if (!std::is_sorted(labels.begin(), labels.end())) reject(caller, "the model's classes() must ascend");
+    return {caller, "classes", as_span(labels)};
+  } else {
+    return {caller, "y", {train.y.data(), to_size(train.y.size())}};
   }
+}
+
+inline void check_result(std::string_view caller, std::string_view call, const MatrixXd& values, Index rows,
+                         Index columns) {
+  if (values.rows() != rows || values.cols() != columns) {
+    reject(caller, call, " gave ", values.rows(), " x ", values.cols(), " values where ", rows, " x ", columns,
+           " are due");
+  }
+}
+
+template <class Model, class Rows, class Features>
+void record_model(const Model& model, const Rows& train, const Features& x, Index candidate, Index fold,
+                  Recorder& recorder) {
+  const std::string_view caller = recorder.data().caller;
+  if constexpr (GivesProbabilities<Model>) {
+    if (recorder.wants_probabilities()) {
+      const MatrixXd probabilities = as_targets(model.predict_proba(x));
+      const Classes known = classes_of(caller, model, train);
+      check_result(caller, "predict_proba", probabilities, x.rows(), known.size());
+      MatrixXd all = zeros(x.rows(), recorder.width());
+      recorder.spread_probabilities(probabilities, known, all);
+      return recorder.record({&candidate, 1}, fold, all);
+    }
+  }
+  const MatrixXd predictions = as_targets(model.predict(x));
+  check_result(caller, "predict", predictions, x.rows(), recorder.width());
   recorder.record({&candidate, 1}, fold, predictions);
 }
 
@@ -120,9 +150,16 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
         tails.push_back(tail_of(at(candidates, position)));
         tail_numbers.push_back(at(numbers, position));
       }
-      const auto head = fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, weights);
-      score_shared_steps(tails, tail_numbers, MatrixXd(head.transform(train_x)), train_y, weights,
-                         MatrixXd(head.transform(test_x)), fold, recorder);
+      try {
+        const auto head =
+            fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, weights);
+        const MatrixXd train_z = head.transform(train_x).template cast<double>();
+        const MatrixXd test_z = head.transform(test_x).template cast<double>();
+        check_result(caller, "transform", test_z, test_x.rows(), train_z.cols());
+        score_shared_steps(tails, tail_numbers, train_z, train_y, weights, test_z, fold, recorder);
+      } catch (const ConvergenceError& error) {
+        for (const Index number : tail_numbers) recorder.fail(number, {fold, error.what(), true});
+      }
     }
   }
 }

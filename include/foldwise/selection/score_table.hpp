@@ -18,14 +18,14 @@ class ScoreTable {
     if (data.weights != nullptr && data.weights_of(folds.tested()).sum() == 0)
       reject(data.caller, "the weights of all test rows are zero");
     if (metric_.is_pooled) {
-      PredictionRecorder recorder(data, folds, candidates);
+      PredictionRecorder recorder(data, folds, candidates, &scorer);
       method_ = run(recorder);
       failures_ = recorder.failures();
       fold_weights_ = filled(1, 1);
       scores_.resize(candidates, 1);
       const Truth truth(data, folds.tested());
       for (Index c = 0; c < candidates; ++c)
-        scores_(c, 0) = at(failures_, c) ? not_a_number : truth.score(scorer, recorder.of(c));
+        scores_(c, 0) = at(failures_, c) ? not_a_number : truth.score(scorer, recorder.of(c), recorder.classes());
     } else {
       ScoreRecorder recorder(data, folds, candidates, scorer);
       method_ = run(recorder);
@@ -40,7 +40,11 @@ class ScoreTable {
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] const MatrixXd& scores() const { return scores_; }
   [[nodiscard]] const VectorXd& means() const { return means_; }
-  [[nodiscard]] const Failure& failure(Index candidate) const { return failures_.at(to_size(candidate)); }
+  [[nodiscard]] const Failure& failure(Index candidate) const {
+    if (candidate < 0 || candidate >= scores_.rows())
+      reject("SearchResult", "there is no candidate ", candidate, " among ", scores_.rows());
+    return at(failures_, candidate);
+  }
   [[nodiscard]] Index counted_folds() const {
     return std::count_if(fold_weights_.data(), fold_weights_.data() + fold_weights_.size(),
                          [](double w) { return w > 0; });
@@ -82,10 +86,13 @@ class ScoreTable {
   }
 
  private:
+  void erase_scores(Index candidate) {
+    for (Index fold = 0; fold < scores_.cols(); ++fold) scores_(candidate, fold) = not_a_number;
+  }
+
   void average() {
-    // A failed candidate's scores are incomplete.
     for (Index c = 0; c < scores_.rows(); ++c) {
-      for (Index fold = 0; failure(c) && fold < scores_.cols(); ++fold) scores_(c, fold) = not_a_number;
+      if (failure(c)) erase_scores(c);
     }
     constexpr Index chunk = 4096;
     const double total = fold_weights_.sum();
@@ -104,6 +111,7 @@ class ScoreTable {
       while (fold + 1 < scores_.cols() && (fold_weights_[fold] == 0 || std::isfinite(scores_(c, fold)))) ++fold;
       at(failures_, c) = {fold, join({"the score in fold ", fold, " is ", scores_(c, fold)}), false};
       means_[c] = not_a_number;
+      erase_scores(c);
     }
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/selection/metrics.hpp>
+#include <foldwise/selection/classification_metrics.hpp>
 #include <mutex>
 
 namespace foldwise::detail {
@@ -15,6 +15,8 @@ class Scorer {
     bool takes_weights = false;
     bool takes_squares = false;
     bool needs_several_rows = false;
+    bool needs_probabilities = false;
+    bool needs_classes = false;
   };
 
   explicit Scorer(Traits traits) : traits_(std::move(traits)) {}
@@ -24,8 +26,8 @@ class Scorer {
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
 
-  /// For one target. The predictions are finite.
-  [[nodiscard]] virtual double score(const VectorXd& y, const double* predictions, const VectorXd* weights) const = 0;
+  /// For one target. The outputs are finite, and the classes are empty unless they are needed.
+  [[nodiscard]] virtual double score(const ClassifiedRows& rows) const = 0;
   [[nodiscard]] virtual double score(const SquaredErrors& sums) const = 0;
   /// Adds to each of `sums` the score of one prediction in a fold of one row.
   virtual void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const = 0;
@@ -35,25 +37,29 @@ class Scorer {
 };
 
 template <class M>
-const M& unpooled(const M& metric) {
+const M* unpooled(const M* metric) {
   return metric;
 }
 template <class M>
-const M& unpooled(const Pooled<M>& metric) {
-  return metric.metric;
+const M* unpooled(const Pooled<M>* metric) {
+  return &metric->metric;
 }
 
 template <class Given>
 class ScorerFor final : public Scorer {
  public:
   /// Borrows `metric`.
-  explicit ScorerFor(const Given& metric) : Scorer(traits_of()), metric_(unpooled(metric)) {}
+  explicit ScorerFor(const Given& metric) : Scorer(traits_of()), metric_(*unpooled(&metric)) {}
 
-  [[nodiscard]] double score(const VectorXd& y, const double* predictions, const VectorXd* weights) const override {
-    if constexpr (RowMetric<M> || SquaredErrorMetric<M>) {
-      return M::score(y.data(), predictions, y.size(), weights);
+  [[nodiscard]] double score(const ClassifiedRows& rows) const override {
+    const VectorXd& y = rows.y;
+    const VectorXd* weights = rows.weights;
+    if constexpr (ClassMetric<M>) {
+      return metric_.score_classes(rows);
+    } else if constexpr (RowMetric<M> || SquaredErrorMetric<M>) {
+      return M::score(y.data(), rows.outputs.data, y.size(), weights);
     } else {
-      const VectorXd values = Eigen::Map<const VectorXd>(predictions, y.size());
+      const std::conditional_t<NeedsProbabilities<M>, MatrixXd, VectorXd> values = to_matrix(rows.outputs);
       std::unique_lock lock(mutex_, std::defer_lock);
       if (!ThreadSafe<M>) lock.lock();
       if constexpr (takes_vector_weights) {
@@ -77,12 +83,12 @@ class ScorerFor final : public Scorer {
       const VectorXd observed = filled(1, y);
       const VectorXd weights = filled(1, weight != nullptr ? *weight : 1);
       for (Index k = 0; k < predictions.rows; ++k)
-        sums[k] += score(observed, &predictions(k, 0), weight != nullptr ? &weights : nullptr);
+        sums[k] += score({observed, predictions.row_range(k, 1), {}, weight != nullptr ? &weights : nullptr});
     }
   }
 
  private:
-  using M = std::remove_cvref_t<decltype(unpooled(std::declval<const Given&>()))>;
+  using M = std::remove_cvref_t<decltype(*unpooled(std::declval<const Given*>()))>;
   static constexpr bool takes_vector_weights =
       std::invocable<const M&, const VectorXd&, const VectorXd&, const VectorXd&>;
   static constexpr bool takes_named_weights = std::invocable<const M&, const VectorXd&, const VectorXd&, Weights>;
@@ -93,16 +99,15 @@ class ScorerFor final : public Scorer {
                   .is_pooled = !std::same_as<Given, M>,
                   .takes_weights = takes_vector_weights || takes_named_weights,
                   .takes_squares = SquaredErrorMetric<M>,
-                  .needs_several_rows = requires {requires M::needs_several_rows;
+                  .needs_several_rows = NeedsSeveralRows<M>,
+                  .needs_probabilities = NeedsProbabilities<M>,
+                  .needs_classes = NeedsProbabilities<M> || ClassMetric<M>};
+    if constexpr (requires { std::string(M::name); }) traits.name = M::name;
+    return traits;
   }
-};
-if constexpr (requires { std::string(M::name); }) traits.name = M::name;
-return traits;
-}  // namespace foldwise::detail
 
-const M& metric_;
-mutable std::mutex mutex_;
-}
-;
+  const M& metric_;
+  mutable std::mutex mutex_;
+};
 
 }  // namespace foldwise::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/checks.hpp>
-#include <foldwise/selection/holdout.hpp>
+#include <foldwise/selection/stratified.hpp>
 #include <foldwise/selection/take_rows.hpp>
 
 namespace foldwise {
@@ -46,10 +46,11 @@ void check_same_rows(std::string_view caller, const X& x, const Y& y) {
 
 }  // namespace detail
 
-/// Copies of the rows of `holdout`'s split.
-template <FeatureData X, DenseData Y>
+/// Copies of the rows of `holdout`'s one split: a `Holdout` or a `StratifiedHoldout`.
+template <FeatureData X, DenseData Y, class S = Holdout>
+  requires std::same_as<S, Holdout> || std::same_as<S, StratifiedHoldout>
 [[nodiscard]] TrainTest<detail::RowsOf<X>, detail::RowsOf<Y>> train_test_split(const X& x, const Y& y,
-                                                                               const Holdout& holdout = {}) {
+                                                                               const S& holdout = {}) {
   using detail::take_rows;
   detail::check_same_rows("train_test_split", x, y);
   const Split split = holdout.split(y).front();

@@ -15,7 +15,18 @@ class ActiveSet {
   ActiveSet(Face& face, const Indices& features, const SparsePenalty& penalty, bool is_last_resort)
       : face_(face), features_(features), penalty_(penalty), is_last_resort_(is_last_resort) {}
 
-  /// Lets only `candidates` enter. Returns nothing if the face is too imprecise to go on.
+  /// Before the first `solve`, for a face that will have no ridge: begins at these coefficients, one per slot.
+  void start_from(const VectorXd& values) {
+    slots_.assign(features_.size(), {});
+    Indices support = consecutive(values.size());
+    std::erase_if(support, [&](Index slot) { return values[slot] == 0; });
+    face_.set_ridge(filled(values.size(), 0));
+    face_.append(support);
+    for (const Index slot : face_.active())
+      at(slots_, slot) = {.value = values[slot], .sign = std::copysign(1.0, values[slot]), .is_active = true};
+  }
+
+  /// Lets only `candidates` enter. Returns nothing if the face is too imprecise to go on, and is not the last resort.
   std::optional<SparseSolution> solve(double alpha, IndexSpan candidates) {
     alpha_ = alpha;
     iterations_ = 0;
@@ -25,7 +36,10 @@ class ActiveSet {
       ridge[slot] = alpha * penalty_.l2(at(features_, slot));
       at(slots_, slot).is_barred = false;
     }
-    if (!face_.set_ridge(ridge)) return std::nullopt;
+    if (!face_.set_ridge(ridge)) {
+      if (!is_last_resort_) return std::nullopt;
+      forget_dropped();
+    }
     descend();
     for (Indices entering = violators(candidates); !entering.empty(); entering = violators(candidates)) {
       const Index before = size();
@@ -33,7 +47,10 @@ class ActiveSet {
       for (Index i = before; i < size(); ++i) state(i).is_active = true;
       if (size() == before) {
         entering.erase(entering.begin() + 1, entering.end());
-        if (!exchange(entering[0]) && !(is_last_resort_ && size() == before)) return std::nullopt;
+        if (!exchange(entering[0])) {
+          if (!is_last_resort_) return std::nullopt;
+          at(slots_, entering[0]).is_barred = true;
+        }
       }
       descend();
       // In exact arithmetic one of them stays. If none did, they violate by rounding error alone.
@@ -60,7 +77,15 @@ class ActiveSet {
 
   [[nodiscard]] Index size() const { return std::ssize(face_.active()); }
   [[nodiscard]] double l1(Index slot) const { return alpha_ * penalty_.l1(at(features_, slot)); }
+  [[nodiscard]] bool is_bounded(Index slot) const { return penalty_.is_bounded(at(features_, slot)); }
   Slot& state(Index position) { return at(slots_, at(face_.active(), position)); }
+
+  /// With less ridge, the face has found some active columns dependent.
+  void forget_dropped() {
+    std::vector<Slot> kept(slots_.size());
+    for (const Index slot : face_.active()) at(kept, slot) = at(slots_, slot);
+    slots_ = std::move(kept);
+  }
 
   VectorXd pull() {
     VectorXd result(size());
@@ -70,7 +95,7 @@ class ActiveSet {
 
   /// The multiple of `direction` at which a coefficient reaches zero, if the objective has a corner there.
   double distance_to_corner(Index position, const VectorXd& direction) {
-    const bool has_corner = penalty_.settings().positive || l1(at(face_.active(), position)) > 0;
+    const bool has_corner = is_bounded(at(face_.active(), position)) || l1(at(face_.active(), position)) > 0;
     return has_corner && direction[position] * state(position).sign < 0 ? -state(position).value / direction[position]
                                                                         : infinity;
   }
@@ -125,8 +150,9 @@ class ActiveSet {
       Slot& candidate = at(slots_, slot);
       if (candidate.is_active || candidate.is_barred) continue;
       const double correlation = face_.correlation(slot);
-      const double excess = penalty_.draw(correlation) - l1(slot);
-      if (is_full_scan && penalty_.draw(correlation) > near_share * l1(slot)) near_.push_back(slot);
+      const double draw = is_bounded(slot) ? correlation : std::abs(correlation);
+      const double excess = draw - l1(slot);
+      if (is_full_scan && draw > near_share * l1(slot)) near_.push_back(slot);
       if (excess <= 0 || excess <= face_.slack(slot)) continue;
       candidate.sign = correlation > 0 ? 1 : -1;
       if (unit == 0) unit = std::exp2(std::ilogb(excess / face_.length(slot)));

@@ -43,9 +43,9 @@ class AlphaBand {
   /// The solutions in the columns of V. Column `alpha * targets + target` belongs to that pair.
   [[nodiscard]] MatrixXd coordinates(std::span<const double> alphas) const {
     const Index targets = right_side_.cols();
-    std::vector<Pencil> pencils;
+    std::vector<Pencil> pencils(alphas.size() * to_size(targets));
     MatrixXd rows(std::ssize(alphas) * targets, reduced_.size());
-    for (Index i = 0; i < rows.rows(); ++i) pencils.push_back(pencil(at(alphas, i / targets)));
+    for (Index i = 0; i < rows.rows(); ++i) at(pencils, i) = pencil(at(alphas, i / targets));
     for (Index k = 0; k < rows.cols(); ++k) {
       for (Index t = 0; t < targets; ++t) {
         for (Index i = t; i < rows.rows(); i += targets) rows(i, k) = right_side_(k, t);

@@ -16,18 +16,29 @@ namespace detail {
 /// nearly least squares.
 inline AlphaRange ridge_alpha_range(const TrainingSet& set, bool fit_intercept) {
   constexpr double beyond = 100;
-  const Problem problem(with_moments_if_suited(set), fit_intercept);
+  prefer_moments(set);
+  const Problem problem(set, fit_intercept);
   const VectorXd lengths = select(problem.norms(), problem.varying());
   if (lengths.size() == 0) return {};
   const double trace = dot(lengths, lengths);
   double least = square(lengths.minCoeff()) / 100;
   const RidgeSystem system(problem, 0);
   if (system.form() != RidgeSystem::Form::none && system.size() > 0)
-    least = 1 / inverse_gram_norm(view(system.factor(0).r), filled(system.size(), 1));
-  return {.largest = beyond * trace, .min_ratio = least / trace / square(beyond) / 10};
+    least = 100 * least / inverse_gram_norm(view(system.factor(0).r), filled(system.size(), lengths.minCoeff()));
+  return {.largest = beyond * trace, .min_ratio = std::max(least / trace / square(beyond) / 10, 1e-150)};
 }
 
-/// From the alpha at which the first penalised coefficient leaves zero.
+/// The alpha at which the first penalised coefficient leaves zero, given how strongly each is drawn away from it.
+inline double first_entry(const Problem& problem, const SparsePenalty& penalty, Callback<double(Index)> draw) {
+  double alpha = 0;
+  for (const Index j : problem.varying()) alpha = penalty.l1(j) > 0 ? std::max(alpha, draw(j) / penalty.l1(j)) : alpha;
+  return alpha;
+}
+
+inline AlphaRange l1_alpha_range(const Problem& problem, const SparsePenalty& penalty, Callback<double(Index)> draw) {
+  const double largest = first_entry(problem, penalty, draw);
+  return {.largest = largest > 0 ? largest : 1, .min_ratio = problem.is_wide() ? 1e-2 : 1e-3};
+}
 inline AlphaRange elastic_net_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings) {
   // Without an l1 part no alpha gives zeros; this one makes the coefficients small.
   constexpr double least_l1_ratio = 1e-3;
@@ -36,23 +47,17 @@ inline AlphaRange elastic_net_alpha_range(const TrainingSet& set, const ElasticN
   const Problem problem(set, settings.fit_intercept);
   const SparsePenalty penalty(problem, l1_only);
   ElasticNetPath path(problem, l1_only);
-  const auto first_entry = [&](Callback<double(Index)> draw) {
-    double alpha = 0;
-    for (const Index j : problem.varying())
-      alpha = penalty.l1(j) > 0 ? std::max(alpha, draw(j) / penalty.l1(j)) : alpha;
-    return alpha;
-  };
   VectorXd correlations = path.target_correlations();
   if (std::find(settings.penalty_factors.begin(), settings.penalty_factors.end(), 0.0) !=
       settings.penalty_factors.end()) {
     // No correlation with a residual exceeds this alpha's bound, so only the unpenalised features are fitted at it.
-    const double alpha =
-        2 * first_entry([&](Index j) { return problem.norms()[j] * problem.norms()[problem.features()]; });
+    const double alpha = 2 * first_entry(problem, penalty, [&](Index j) {
+                           return problem.norms()[j] * problem.norms()[problem.features()];
+                         });
     correlations = to_matrix(
         view(path.correlations(SolutionBlock(path.solve({&alpha, 1}), problem.features())).first).transposed());
   }
-  const double largest = first_entry([&](Index j) { return penalty.draw(correlations[j]); });
-  return {.largest = largest > 0 ? largest : 1, .min_ratio = problem.is_wide() ? 1e-2 : 1e-3};
+  return l1_alpha_range(problem, penalty, [&](Index j) { return penalty.draw(correlations[j]); });
 }
 
 }  // namespace detail

@@ -7,10 +7,13 @@ namespace foldwise::detail {
 /// Ridge by conjugate gradients on the normal equations, which touch A only through products with vectors.
 class ConjugateGradient {
  public:
-  explicit ConjugateGradient(const Problem& problem) : problem_(problem), all_(consecutive(problem.features())) {}
+  /// As a `last_resort` it goes on for longer, and rescales the columns wherever the solution is unique.
+  ConjugateGradient(const Problem& problem, bool last_resort)
+      : problem_(problem), last_resort_(last_resort), all_(consecutive(problem.features())) {}
 
-  /// Column `alpha * targets + target` holds that pair's coefficients, for every feature. `alphas` descend.
-  [[nodiscard]] MatrixXd solutions(std::span<const double> alphas) const {
+  /// Column `alpha * targets + target` holds that pair's coefficients, for every feature. `alphas` descend. Empty if
+  /// the iteration does not converge.
+  [[nodiscard]] std::optional<MatrixXd> solutions(std::span<const double> alphas) const {
     const MatrixXd targets = problem_.read(problem_.target_columns());
     MatrixXd result = allocate(problem_.features(), std::ssize(alphas) * targets.cols());
     for (Index t = 0; t < targets.cols(); ++t) {
@@ -20,13 +23,11 @@ class ConjugateGradient {
         const double alpha = at(alphas, a);
         // Rescaling the columns speeds the iteration, but leads to the minimum norm in other units. That matters only
         // where the penalty is too small to pull the solution back and A is rank deficient.
-        const bool rescale = lengths_differ(alpha) && (penalty_decides(alpha) || has_full_rank());
+        const bool rescale =
+            (last_resort_ && alpha > 0) || (lengths_differ(alpha) && (penalty_decides(alpha) || has_full_rank()));
         if (!rescale && was_rescaled) w.setZero();
         was_rescaled = rescale;
-        if (!descend(targets.col(t), alpha, rescale, w)) {
-          throw ConvergenceError(join({problem_.data().caller, ": conjugate gradients did not converge at alpha ",
-                                       alpha, "; standardise the features or raise alpha"}));
-        }
+        if (!descend(targets.col(t), alpha, rescale, w)) return std::nullopt;
         std::copy_n(w.data(), w.size(), view(result).column(a * targets.cols() + t));
       }
     }
@@ -69,7 +70,7 @@ class ConjugateGradient {
 
   /// Stops when every column is orthogonal to the residual, to within `tolerance` of the sizes of the terms.
   bool descend(const VectorXd& y, double alpha, bool rescale, VectorXd& w) const {
-    constexpr Index most_iterations = 100'000;
+    const Index most_iterations = last_resort_ ? 100'000 : 3'000;
     const Index p = w.size();
     VectorXd inverse_squares = filled(p, 0);
     for (const Index j : problem_.varying()) inverse_squares[j] = 1 / (square(problem_.norms()[j]) + alpha);
@@ -99,6 +100,7 @@ class ConjugateGradient {
   }
 
   const Problem& problem_;
+  bool last_resort_;
   Indices all_;
   mutable std::optional<bool> full_rank_;
 };

@@ -148,9 +148,7 @@ class ElasticNetPath {
     ActiveSet active_set(face, problem_.varying(), penalty_, true);
     const Indices slots = consecutive(std::ssize(problem_.varying()));
     for (const double alpha : alphas.subspan(path.size())) {
-      std::optional<SparseSolution> solution = active_set.solve(alpha, slots);
-      if (!solution) penalty_.give_up(alpha);
-      path.push_back(std::move(*solution));
+      path.push_back(active_set.solve(alpha, slots).value());
     }
     return path;
   }
@@ -172,7 +170,7 @@ class ElasticNetPath {
 inline LinearFits elastic_net_path(const TrainingSet& set, const ElasticNetSettings& settings,
                                    std::span<const double> alphas) {
   // Moments cost as much as p / 16 passes over the rows, and a fit without them takes a few passes per batch.
-  if (set.features() <= 64 + 24 * std::ssize(alphas)) with_moments_if_suited(set);
+  if (set.features() <= 64 + 24 * std::ssize(alphas)) prefer_moments(set);
   const Problem problem(set, settings.fit_intercept);
   std::vector<SparseSolution> path;
   // With no penalty the solution need not be unique, and least squares chooses the minimum norm.

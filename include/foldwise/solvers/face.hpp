@@ -21,7 +21,7 @@ class Face {
 
   [[nodiscard]] const Indices& active() const { return active_; }
 
-  /// Sets the ridge of every slot. Returns false if the active columns can no longer be factored.
+  /// Sets the ridge of every slot. Returns false if the active columns can no longer all be factored.
   virtual bool set_ridge(const VectorXd& ridge) = 0;
   /// Activates, in order, those of `slots` that are independent of the active columns.
   virtual void append(IndexSpan slots) = 0;

@@ -45,6 +45,13 @@ class GramFace final : public Face {
   void append(IndexSpan slots) override {
     constexpr double least_pivot = 1e-8;
     const Index old_size = size();
+    // A long list goes in parts, so that most of the work is in the blocked solve.
+    constexpr Index part = 48;
+    if (std::ssize(slots) > part) {
+      reserve_square(r_, old_size, old_size + std::ssize(slots));
+      for (Index first = 0; first < std::ssize(slots); first += part) append(slice(slots, first, part));
+      return;
+    }
     reserve_square(r_, old_size, old_size + std::ssize(slots));
     const View columns = view(r_).block(0, old_size, old_size, std::ssize(slots));
     for (Index k = 0; k < columns.cols && old_size > 0; ++k) gather(at(slots, k), old_size, columns.column(k));
@@ -102,6 +109,30 @@ class GramFace final : public Face {
     const double pivot = std::abs(diagonal(slot) - dot(column, column));
     solve_upper(r, column.data());
     return {std::move(column), pivot + correlation_rounding * diagonal(slot)};
+  }
+
+  /// Divides a vector, given by slot, by the active columns' products. Its other elements become 0.
+  void solve(VectorXd& by_slot) const {
+    VectorXd values = select(by_slot, active());
+    const ConstView r = view(r_).block(0, 0, size(), size());
+    solve_transposed(r, values.data());
+    solve_upper(r, values.data());
+    by_slot.setZero();
+    for (Index i = 0; i < size(); ++i) by_slot[at(active(), i)] = values[i];
+  }
+
+  /// Appends one column. Returns, by slot, the combination of columns that is its part orthogonal to the others, of
+  /// unit length; or zeros if it is dependent.
+  VectorXd append_orthogonalised(Index slot) {
+    const Index before = size();
+    append({&slot, 1});
+    VectorXd by_slot = filled(std::ssize(set_.features), 0);
+    if (size() == before) return by_slot;
+    VectorXd last = filled(size(), 0);
+    last[before] = 1;
+    solve_upper(factor(), last.data());
+    for (Index i = 0; i < size(); ++i) by_slot[at(active(), i)] = last[i];
+    return by_slot;
   }
 
  private:

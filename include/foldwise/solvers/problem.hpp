@@ -29,6 +29,7 @@ class Problem {
       norms_[j] = std::abs(frame_.scale[j]) * std::sqrt(summary.sums().scatter.values[j] + square(gaps_[j]));
       if (!is_feature) continue;
       noise_[j] = std::abs(frame_.scale[j]) * std::sqrt(weight()) * summary.rounding(j) + arithmetic_noise * norms_[j];
+      if (!fit_intercept) noise_[j] = std::max(noise_[j], data().precision() * norms_[j]);
       if (norms_[j] > 0) varying_.push_back(j);
     }
   }
@@ -97,9 +98,11 @@ class Problem {
 
   /// Whether a dense matrix of this shape is modest beside a sparse X.
   [[nodiscard]] bool is_small(Index height, Index width) const {
-    constexpr Index always_small = Index{1024} * 1024;
-    return height * width <= std::max(always_small, data().sparse()->nonzeros() / 2);
+    return height * width <= std::max(always_small_, data().sparse()->nonzeros() / 2);
   }
+
+  /// For when iteration has failed: lets dense matrices count as small up to an eighth of the memory limit.
+  void allow_large_matrices() { always_small_ = static_cast<Index>(data().memory_limit / 8 / sizeof(double)); }
 
   /// Whole columns of [A Y].
   [[nodiscard]] MatrixXd read(IndexSpan columns) const {
@@ -115,19 +118,22 @@ class Problem {
     return roots_;
   }
 
+  /// Whether every column is within a few deviations of zero, so that it can be centred after a product.
+  [[nodiscard]] bool has_mild_offsets() const {
+    return std::all_of(varying_.begin(), varying_.end(), [this](Index j) {
+      return std::abs((frame_.origin[j] + frame_.offset[j]) * frame_.scale[j]) * std::sqrt(weight()) <= 16 * norms_[j];
+    });
+  }
+
   [[nodiscard]] const Columns& columns() const {
-    if (columns_ == nullptr) {
-      const bool mild_offsets = std::all_of(varying_.begin(), varying_.end(), [this](Index j) {
-        return std::abs((frame_.origin[j] + frame_.offset[j]) * frame_.scale[j]) * std::sqrt(weight()) <=
-               16 * norms_[j];
-      });
-      columns_ = make_columns(data(), set_.row_indices(), roots(), frame_, mild_offsets);
-    }
+    if (columns_ == nullptr) columns_ = make_columns(data(), set_.row_indices(), roots(), frame_, has_mild_offsets());
     return *columns_;
   }
 
-  /// Completes solutions, whose rows belong to the `used` features, with their intercepts.
-  [[nodiscard]] LinearFits fits(Indices used, MatrixXd coefficients) const {
+  /// Completes solutions, whose rows belong to the `used` features, with their intercepts. At the frame's origin they
+  /// take
+  /// the `levels` given, or else the targets' own.
+  [[nodiscard]] LinearFits fits(Indices used, MatrixXd coefficients, const VectorXd* levels = nullptr) const {
     LinearFits result;
     result.features = std::move(used);
     result.coefficients = std::move(coefficients);
@@ -146,7 +152,9 @@ class Problem {
     for (Index k = 0; k < result.size(); ++k) {
       const Index target = features() + k % targets();
       const double* w = view(result.coefficients).column(k);
-      result.levels[k] = frame_.origin[target] + (frame_.offset[target] - dot(lost.data(), w, count));
+      const double correction = dot(lost.data(), w, count);
+      result.levels[k] =
+          levels != nullptr ? (*levels)[k] - correction : frame_.origin[target] + (frame_.offset[target] - correction);
       result.intercepts[k] = result.levels[k] - dot(result.centre.data(), w, count);
     }
     return result;
@@ -160,6 +168,7 @@ class Problem {
   VectorXd norms_;
   VectorXd noise_;
   Indices varying_;
+  Index always_small_ = Index{1024} * 1024;
   mutable VectorXd roots_;
   mutable std::unique_ptr<Columns> columns_;
 };

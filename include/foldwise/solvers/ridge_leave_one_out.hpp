@@ -67,6 +67,9 @@ class LeaveOneOutBand {
   /// The least 1 - leverage that keeps nine digits. A row's leverage is spread over all the directions of M, of which
   /// only the weakest has the full error. Above 1 / 100, a refit would be little better.
   [[nodiscard]] double least_reliable_share() const {
+    constexpr Index small_enough_to_refit = 2000;
+    if (problem_.rows() * system_.size() <= small_enough_to_refit)
+      return std::clamp(1e10 * system_.error_rate(), 1e-4, 0.1);
     const double spread = to_double(std::max<Index>(1, system_.size()));
     return std::clamp(1e9 * system_.error_rate() / (system_.is_factored() ? std::sqrt(spread) : spread), 1e-6, 1e-2);
   }
@@ -108,7 +111,8 @@ class LeaveOneOutBand {
 
 inline void ridge_leave_one_out(const LeaveOneOutRequest& request, bool fit_intercept) {
   const bool is_scaled = request.fit_map != nullptr;
-  const Problem problem(with_moments_if_suited(request.set), fit_intercept);
+  prefer_moments(request.set);
+  const Problem problem(request.set, fit_intercept);
   if (is_scaled && (!fit_intercept || problem.rows() <= problem.features() + 1)) return;
   const RidgeSystem system(problem, request.alphas.back());
   if (system.form() == RidgeSystem::Form::none) return;

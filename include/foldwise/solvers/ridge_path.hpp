@@ -7,9 +7,8 @@
 namespace foldwise::detail {
 
 /// Asks for the moments first where they will be needed, so that one pass over the rows also gives the means.
-inline const TrainingSet& with_moments_if_suited(const TrainingSet& set) {
+inline void prefer_moments(const TrainingSet& set) {
   if (set.suits_moments()) static_cast<void>(set.raw_moments());
-  return set;
 }
 
 /// Whether the intercept is so small a difference of large terms that it has lost digits that the data determine.
@@ -32,6 +31,29 @@ inline bool deserves_refinement(const Problem& problem, const RidgeSystem& syste
   return elements <= 20'000 || system.condition() > 200 || intercept_cancels(problem, fits, column);
 }
 
+/// The coefficients A' u cancel in the long columns of A, which leaves the fit with an error of epsilon times the
+/// condition number. Solving again for what they leave of y removes it.
+inline void refine_dual(const Problem& problem, const RidgeSystem& system, std::span<const double> alphas, View u,
+                        View w) {
+  const Index targets = problem.targets();
+  if (system.condition() <= (alphas.size() > 1 || problem.set().is_fold() ? condition_limit / 10 : 1e3)) return;
+  const double trace = square(norm(problem.norms().data(), problem.features()));
+  for (Index a = 0; a < std::ssize(alphas); ++a) {
+    const double alpha = at(alphas, a);
+    const View own_u = u.column_range(a * targets, targets);
+    const View own_w = w.column_range(a * targets, targets);
+    for (int step = 0; alpha * condition_limit < trace && step < (system.is_factored() ? 3 : 1); ++step) {
+      MatrixXd change = problem.read(problem.target_columns());
+      problem.columns().add_combination(change, system.features(), own_w, -1);
+      add_scaled(change.data(), -alpha, own_u.data, change.size());
+      solve_transposed(system.factor(alpha).r, view(change));
+      solve_upper(system.factor(alpha).r, view(change));
+      add_scaled(own_u.data, 1, change.data(), change.size());
+      add_scaled(own_w.data, 1, system.coefficients(std::move(change)).data(), own_w.rows * targets);
+    }
+  }
+}
+
 inline LinearFits solve_system(const Problem& problem, const RidgeSystem& system, std::span<const double> alphas) {
   const Index targets = problem.targets();
   MatrixXd solutions(system.size(), std::ssize(alphas) * targets);
@@ -40,7 +62,10 @@ inline LinearFits solve_system(const Problem& problem, const RidgeSystem& system
         band != nullptr ? band->solutions(alphas.subspan(to_size(first), to_size(count))) : factor.solution();
     copy(some, view(solutions).column_range(first * targets, count * targets));
   });
-  LinearFits fits = problem.fits(system.features(), system.coefficients(std::move(solutions)));
+
+  MatrixXd coefficients = system.coefficients(solutions);
+  if (system.form() == RidgeSystem::Form::dual) refine_dual(problem, system, alphas, solutions, coefficients);
+  LinearFits fits = problem.fits(system.features(), std::move(coefficients));
   for (Index column = 0; column < fits.size(); ++column) {
     if (!deserves_refinement(problem, system, fits, column)) continue;
     Refinement(problem, system, fits, column).run(system.factor(at(alphas, column / targets)));
@@ -50,10 +75,17 @@ inline LinearFits solve_system(const Problem& problem, const RidgeSystem& system
 
 /// Minimises RSS + alpha |w|^2 for each of the descending `alphas`. At 0 it gives the minimum norm.
 inline LinearFits ridge_path(const TrainingSet& set, bool fit_intercept, std::span<const double> alphas) {
-  const Problem problem(with_moments_if_suited(set), fit_intercept);
-  const RidgeSystem system(problem, alphas.back());
-  if (system.form() != RidgeSystem::Form::none) return solve_system(problem, system, alphas);
-  return problem.fits(consecutive(problem.features()), ConjugateGradient(problem).solutions(alphas));
+  prefer_moments(set);
+  Problem problem(set, fit_intercept);
+  for (const bool last_resort : {false, true}) {
+    if (last_resort) problem.allow_large_matrices();
+    const RidgeSystem system(problem, alphas.back());
+    if (system.form() != RidgeSystem::Form::none) return solve_system(problem, system, alphas);
+    if (auto solutions = ConjugateGradient(problem, last_resort).solutions(alphas))
+      return problem.fits(consecutive(problem.features()), std::move(*solutions));
+  }
+  throw ConvergenceError(join({set.data().caller, ": conjugate gradients did not converge at alpha ", alphas.back(),
+                               "; standardise the features or raise alpha"}));
 }
 
 }  // namespace foldwise::detail

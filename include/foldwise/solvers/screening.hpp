@@ -16,7 +16,7 @@ class Screening {
         slopes_(filled(correlations.size(), 0)),
         is_candidate_(to_size(correlations.size()), 0) {}
 
-  /// In ascending order.
+  /// In ascending order, after `extend`.
   [[nodiscard]] const Indices& candidates() const { return candidates_; }
 
   /// Learns from the correlations, solutions x features, at a batch of `alphas`, of which the first `accepted` were
@@ -30,18 +30,24 @@ class Screening {
     for (const Index j : problem_.varying()) {
       latest_[j] = correlations(last, j);
       slopes_[j] = run < 0 ? (latest_[j] - correlations(earlier, j)) / run : 0;
-      if (accepted <= last && at(is_candidate_, j) == 0 &&
-          penalty_.draw(correlations(accepted, j)) > at(alphas, accepted) * penalty_.l1(j)) {
+      if (accepted <= last && is_missed(j, at(alphas, accepted), correlations(accepted, j))) {
         missed_.emplace_back(-penalty_.draw(correlations(accepted, j)) / (penalty_.l1(j) + tiny), j);
       }
     }
     return !missed_.empty();
   }
 
+  /// Whether the correlations at `alpha`, a row, show a violator that is not a candidate.
+  [[nodiscard]] bool misses(double alpha, ConstView correlations) const {
+    return std::any_of(problem_.varying().begin(), problem_.varying().end(),
+                       [&](Index j) { return is_missed(j, alpha, correlations(0, j)); });
+  }
+
   /// Forgets the candidates other than `features`.
   void keep_only(IndexSpan features) {
     for (const Index j : candidates_) at(is_candidate_, j) = 0;
     for (const Index j : features) at(is_candidate_, j) = 1;
+    candidates_.assign(features.begin(), features.end());
   }
 
   /// Adds up to `most` of the features that were missed, and as many that are likely to be non-zero at `alpha`.
@@ -61,14 +67,15 @@ class Screening {
     }
   }
 
-  void admit_all() {
-    candidates_ = problem_.varying();
-    keep_only(candidates_);
-  }
+  void admit_all() { keep_only(problem_.varying()); }
 
  private:
   using Ranking = std::vector<std::pair<double, Index>>;
   static constexpr double tiny = 1e-100;
+
+  [[nodiscard]] bool is_missed(Index j, double alpha, double correlation) const {
+    return at(is_candidate_, j) == 0 && penalty_.draw(correlation) > alpha * penalty_.l1(j);
+  }
 
   void admit(Ranking& ranking, Index most) {
     if (std::ssize(ranking) > most) std::sort(ranking.begin(), ranking.end());

@@ -22,12 +22,21 @@ struct SparseSolution {
 /// The elastic net as the solvers see it: |y - A w|^2 / 2 + alpha sum of (l1(j) |w[j]| + l2(j) w[j]^2 / 2).
 class SparsePenalty {
  public:
-  SparsePenalty(const Problem& problem, const ElasticNetSettings& settings)
+  /// The penalty is multiplied by `weight`. If `period` is given, every so-manyth coefficient is an intercept, which
+  /// may have either sign.
+  SparsePenalty(std::string_view caller, double weight, const ElasticNetSettings& settings, Index period = 0)
       : settings_(settings),
-        caller_(problem.data().caller),
-        l1_(problem.weight() * settings.l1_ratio),
-        l2_(problem.weight() * (1 - settings.l1_ratio)) {}
+        caller_(caller),
+        l1_(weight * settings.l1_ratio),
+        l2_(weight * (1 - settings.l1_ratio)),
+        period_(period) {}
 
+  SparsePenalty(const Problem& problem, const ElasticNetSettings& settings)
+      : SparsePenalty(problem.data().caller, problem.weight(), settings) {}
+
+  [[nodiscard]] bool is_bounded(Index feature) const {
+    return settings_.positive && (period_ == 0 || (feature + 1) % period_ != 0);
+  }
   [[nodiscard]] double l1(Index feature) const { return l1_ * factor(feature); }
   [[nodiscard]] double l2(Index feature) const { return l2_ * factor(feature); }
   [[nodiscard]] const ElasticNetSettings& settings() const { return settings_; }
@@ -58,6 +67,7 @@ class SparsePenalty {
   std::string_view caller_;
   double l1_;
   double l2_;
+  Index period_;
 };
 
 }  // namespace foldwise::detail

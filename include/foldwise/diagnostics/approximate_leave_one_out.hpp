@@ -1,0 +1,131 @@
+#pragma once
+
+#include <foldwise/linear/lasso.hpp>
+#include <foldwise/linear/logistic_regression.hpp>
+#include <foldwise/linear/regularization_path.hpp>
+#include <foldwise/solvers/leave_one_out_step.hpp>
+
+namespace foldwise {
+
+/// Estimates of leave-one-out, for each alpha in the caller's order.
+class ApproximateLeaveOneOut {
+ public:
+  ApproximateLeaveOneOut(Eigen::VectorXd alphas, Eigen::VectorXd scores, Eigen::MatrixXd predictions)
+      : alphas_(std::move(alphas)), scores_(std::move(scores)), predictions_(std::move(predictions)) {}
+
+  /// The mean squared error or the mean log loss. It is infinite where the support is so large that some row
+  /// determines its own fit, since the approximation then says nothing.
+  [[nodiscard]] const Eigen::VectorXd& scores() const& { return scores_; }
+  [[nodiscard]] Eigen::VectorXd scores() const&& { return scores_; }
+  /// Rows x alphas. For logistic regression, the probability of the greater label.
+  [[nodiscard]] const Eigen::MatrixXd& predictions() const& { return predictions_; }
+  [[nodiscard]] Eigen::MatrixXd predictions() const&& { return predictions_; }
+
+  /// Of the least score; a tie goes to the larger alpha.
+  [[nodiscard]] Index best_index() const {
+    Index best = 0;
+    for (Index a = 1; a < scores_.size(); ++a)
+      best = std::pair(scores_[a], -alphas_[a]) < std::pair(scores_[best], -alphas_[best]) ? a : best;
+    if (std::isinf(scores_[best]))
+      throw ConvergenceError("approximate_leave_one_out: at every alpha some row has a leverage of 1; use LeaveOneOut");
+    return best;
+  }
+  [[nodiscard]] double best_alpha() const { return alphas_[best_index()]; }
+
+ private:
+  Eigen::VectorXd alphas_;
+  Eigen::VectorXd scores_;
+  Eigen::MatrixXd predictions_;
+};
+
+namespace detail {
+
+/// `finish(column, rows)` turns one alpha's scores into predictions, and returns their total loss.
+inline ApproximateLeaveOneOut summarise_steps(const VectorXd& alphas, IndexSpan order, MatrixXd scores,
+                                              Callback<double(double*)> finish) {
+  VectorXd losses(alphas.size());
+  parallel_for(scores.cols(), threads_for(scores.cols(), 2 * to_double(scores.size())), [&](Index a, Index /*worker*/) {
+    const bool exists = all_finite(&scores(0, a), scores.rows());
+    if (!exists) std::fill_n(&scores(0, a), scores.rows(), not_a_number);
+    losses[at(order, a)] = exists ? finish(&scores(0, a)) / to_double(scores.rows()) : infinity;
+  });
+  return {alphas, std::move(losses),
+          std::is_sorted(order.begin(), order.end()) ? std::move(scores) : select_columns(scores, places_of(order))};
+}
+
+inline ApproximateLeaveOneOut approximate_regression(const TrainingSet& set, const ElasticNetSettings& settings,
+                                                     const VectorXd& alphas) {
+  const Indices order = checked_order(set, alphas);
+  const VectorXd sorted = select(alphas, order);
+  const LinearFits fits = elastic_net_path(set, settings, as_span(sorted));
+  const Problem problem(set, settings.fit_intercept);
+  const double* y = set.data().y.data;
+  const auto derivatives = [y](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
+    std::copy(scores.begin(), scores.end(), slopes);
+    add_scaled(slopes, -1, y + first_row, std::ssize(scores));
+    std::fill_n(curvatures, scores.size(), 1.0);
+  };
+  return summarise_steps(
+      alphas, order,
+      LeaveOneOutStep(problem, SparsePenalty(problem, settings), {derivatives, true}, fits, as_span(sorted)).scores(),
+      [&](const double* predictions) {
+        VectorXd errors = to_matrix(set.data().y);
+        add_scaled(errors.data(), -1, predictions, errors.size());
+        return dot(errors, errors);
+      });
+}
+
+inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const ElasticNetSettings& settings,
+                                                   bool balanced, const VectorXd& alphas) {
+  const std::string_view caller = set.data().caller;
+  const Indices order = checked_order(set, alphas);
+  const VectorXd sorted = select(alphas, order);
+  const LabelledRows labels(set, balanced);
+  if (labels.outputs() > 1)
+    reject(caller, "y has ", labels.classes.size(), " classes; the approximation is for two classes");
+  const LinearFits fits = logistic_path(set, settings, balanced, as_span(sorted));
+  const Problem problem(set, settings.fit_intercept);
+  const auto derivatives = [&](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
+    const double* weights = &labels.weights[first_row];
+    std::copy(scores.begin(), scores.end(), slopes);
+    log_loss_and_slopes({slopes, std::ssize(scores), 1, 1, 0}, &labels.truth[first_row], weights);
+    for (Index i = 0; i < std::ssize(scores); ++i)
+      curvatures[i] = std::abs(slopes[i]) * std::max(0.0, 1 - std::abs(slopes[i]) / weights[i]);
+  };
+  const VectorXd ones = filled(set.rows(), 1);
+  return summarise_steps(
+      alphas, order,
+      LeaveOneOutStep(problem, SparsePenalty(caller, 1, settings), {derivatives, false}, fits, as_span(sorted))
+          .scores(),
+      [&](double* scores) {
+        // The slope is the probability of the greater label, less 1 if that is the row's own.
+        const double loss = log_loss_and_slopes({scores, set.rows(), 1, 1, 0}, labels.truth.data(), ones.data());
+        add_scaled(scores, 1, labels.truth.data(), set.rows());
+        return loss;
+      });
+}
+
+}  // namespace detail
+
+/// Estimates the leave-one-out error at each of `alphas` by one Newton step per row from the fit on all rows, which
+/// assumes that no single row changes the support. Logistic regression must have two classes.
+template <class E, FeatureData X, VectorData Y>
+  requires std::same_as<E, Lasso> || std::same_as<E, ElasticNet> || std::same_as<E, LogisticRegression>
+[[nodiscard]] ApproximateLeaveOneOut approximate_leave_one_out(const E& estimator, const X& x, const Y& y,
+                                                               const Numbers& alphas) {
+  constexpr const char* caller = "approximate_leave_one_out";
+  return detail::with_final_set(caller, estimator, x, y, nullptr, [&](const E& /*last*/, const TrainingSet& set) {
+    if (set.rows() < 2) detail::reject(caller, "X has 1 row; leaving one out needs at least 2");
+    detail::check_memory(caller, "the predictions", detail::bytes_of(set.rows(), alphas.size()), default_memory_limit);
+    if constexpr (std::same_as<E, LogisticRegression>) {
+      return detail::approximate_logistic(set, detail::checked_settings(estimator, estimator.l1_ratio, set),
+                                          estimator.balanced, alphas);
+    } else if constexpr (std::same_as<E, ElasticNet>) {
+      return detail::approximate_regression(set, detail::checked_settings(estimator, estimator.l1_ratio, set), alphas);
+    } else {
+      return detail::approximate_regression(set, detail::checked_settings(estimator, 1, set), alphas);
+    }
+  });
+}
+
+}  // namespace foldwise

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <foldwise/solvers/logistic_objective.hpp>
+
+namespace foldwise::detail {
+
+/// The Hessian of the log loss at a point, or an estimate of it.
+class LogisticHessian {
+ public:
+  /// From cheapest to best.
+  enum class Detail : std::uint8_t {
+    diagonal,  ///< The columns' lengths, at the rows' mean curvature.
+    sampled,   ///< One block per output, from a sample of the rows.
+    blocks,    ///< One block per output.
+    full,
+  };
+
+  /// Infinite if that detail is of no use, or too large to hold.
+  static double nanoseconds(const LogisticObjective& objective, Detail detail, bool is_smooth) {
+    constexpr Index largest_matrix = 2500;
+    if (detail == Detail::diagonal) return 0;
+    const double outputs = to_double(objective.outputs());
+    const Index side = detail == Detail::full ? objective.size() : objective.width();
+    const double factoring = product_nanoseconds(square(to_double(side)) * to_double(objective.size()) / 3);
+    const double gram = objective.design().gram_nanoseconds();
+    if (side * objective.size() > largest_matrix * largest_matrix) return infinity;
+    if (detail == Detail::full) return gram * outputs * (outputs + 1) / 2 + factoring;
+    if (outputs > 1 && !is_smooth) return infinity;
+    if (detail == Detail::blocks) return outputs > 1 ? gram * outputs + factoring : infinity;
+    return stride(objective) > 2 ? gram * outputs / to_double(stride(objective)) + factoring : infinity;
+  }
+
+  LogisticHessian(const LogisticObjective& objective, const VectorXd& x, Detail detail)
+      : detail_(detail), diagonal_(objective.size()) {
+    const Index outputs = objective.outputs();
+    const Index width = objective.width();
+    const MatrixXd p = probabilities_of(view(objective.design().scores(objective.as_coefficients(x))));
+    const auto curvatures = [&](Index k, Index l) {
+      VectorXd result = objective.labels().weights;
+      for (Index i = 0; i < result.size(); ++i)
+        result[i] *= outputs == 1 ? p(i, 0) * p(i, 1) : p(i, k) * (k == l ? std::max(1 - p(i, k), epsilon) : p(i, l));
+      return result;
+    };
+    if (detail == Detail::full) blocks_.push_back(zeros(objective.size(), objective.size()));
+    for (Index k = 0; k < outputs; ++k) {
+      const VectorXd own = curvatures(k, k);
+      const double mean = own.sum() / objective.problem().weight();
+      for (Index j = k * width; j < (k + 1) * width; ++j) diagonal_[j] = mean * square(objective.lengths()[j]);
+      if (detail == Detail::diagonal) continue;
+      MatrixXd block = objective.design().gram(own, detail == Detail::sampled ? stride(objective) : 1);
+      if (!objective.problem().fit_intercept()) block(width - 1, width - 1) = 1;
+      // A sample can miss the few rows in which a feature varies.
+      for (Index j = 0; detail == Detail::sampled && j < width; ++j)
+        block(j, j) = std::max(block(j, j), diagonal_[k * width + j] / 4);
+      if (detail != Detail::full) {
+        blocks_.push_back(std::move(block));
+        continue;
+      }
+      copy(block, view(blocks_[0]).block(k * width, k * width, width, width));
+      for (Index l = 0; l < k; ++l) {
+        block = objective.design().gram(curvatures(k, l));
+        set_scaled(block.data(), -1, block.data(), block.size());
+        copy(block, view(blocks_[0]).block(k * width, l * width, width, width));
+      }
+    }
+    if (detail == Detail::full) mirror_lower(blocks_[0]);
+  }
+
+  [[nodiscard]] Detail detail() const { return detail_; }
+  [[nodiscard]] const VectorXd& diagonal() const { return diagonal_; }
+  /// The blocks along the diagonal: none, one per output, or one in all.
+  [[nodiscard]] const std::vector<MatrixXd>& blocks() const { return blocks_; }
+
+ private:
+  static Index stride(const LogisticObjective& objective) {
+    return objective.design().is_sparse() ? 1
+                                          : objective.design().rows() / std::max<Index>(4000, 50 * objective.width());
+  }
+
+  Detail detail_;
+  VectorXd diagonal_;
+  std::vector<MatrixXd> blocks_;
+};
+
+}  // namespace foldwise::detail

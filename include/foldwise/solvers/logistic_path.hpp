@@ -1,0 +1,253 @@
+#pragma once
+
+#include <foldwise/solvers/alpha_range.hpp>
+#include <foldwise/solvers/logistic_solver.hpp>
+
+namespace foldwise::detail {
+
+/// Logistic regression along descending alphas. With an l1 penalty on many features, a batch of alphas is solved on
+/// screened candidates, and then checked against the gradient of every feature.
+class LogisticPath {
+ public:
+  LogisticPath(const Problem& problem, const LabelledRows& labels, const ElasticNetSettings& settings)
+      : problem_(problem),
+        labels_(labels),
+        penalty_(problem.data().caller, 1, settings),
+        ones_(filled(problem.rows(), 1)),
+        null_{
+            {},
+            problem.fit_intercept() ? to_matrix(view(labels.intercepts()).transposed()) : zeros(1, labels.outputs())} {}
+
+  /// Coefficients on some features, with the intercepts in a last row.
+  struct Solution {
+    Indices features;
+    MatrixXd values;
+  };
+
+  [[nodiscard]] const SparsePenalty& penalty() const { return penalty_; }
+
+  std::vector<Solution> solve(std::span<const double> alphas) {
+    alphas_ = alphas;
+    const bool screens = penalty_.settings().l1_ratio > 0 && std::ssize(problem_.varying()) * labels_.outputs() > 150;
+    if (!screens) {
+      static_cast<void>(extend(problem_.varying(), std::ssize(alphas), false));
+      return std::move(path_);
+    }
+    Screening screening(problem_, penalty_, null_correlations());
+    while (path_.size() < alphas.size()) {
+      const auto batch = alphas.subspan(path_.size(), std::min<std::size_t>(8, alphas.size() - path_.size()));
+      screening.extend(batch.back(), 60 + std::ssize(screening.candidates()) / 2);
+      const MatrixXd correlations = extend(screening.candidates(), std::ssize(batch), true);
+      Index accepted = 0;
+      while (accepted < std::ssize(batch) &&
+             !screening.misses(at(batch, accepted), view(correlations).row_range(accepted, 1)))
+        ++accepted;
+      screening.observe(batch, correlations, accepted);
+      retries_.assign(path_.end() - (std::ssize(batch) - accepted), path_.end());
+      path_.resize(path_.size() - retries_.size());
+      if (retries_.empty()) screening.keep_only(path_.back().features);
+    }
+    return std::move(path_);
+  }
+
+  /// Each feature's pull away from zero, when only `features` are fitted, with no penalty.
+  VectorXd null_correlations(const Indices& features = {}) {
+    if (features.empty()) return to_matrix(view(correlations(null_, 1)).transposed());
+    const double no_penalty = 0;
+    alphas_ = {&no_penalty, 1};
+    return to_matrix(view(extend(features, 1, true)).transposed());
+  }
+
+ private:
+  [[nodiscard]] const Columns& unweighted() {
+    if (unweighted_ == nullptr)
+      unweighted_ = make_columns(problem_.data(), problem_.set().row_indices(), ones_, problem_.frame(),
+                                 problem_.has_mild_offsets());
+    return *unweighted_;
+  }
+
+  RowBlocks design(Indices features, bool keep) {
+    return {problem_, std::move(features), problem_.data().sparse() != nullptr ? &unweighted() : nullptr, keep};
+  }
+
+  /// Appends the next `count` solutions on the ascending `features`, and returns their correlations if asked.
+  MatrixXd extend(const Indices& features, Index count, bool with_correlations) {
+    const RowBlocks rows = design(features, true);
+    const LogisticObjective objective(problem_, labels_, penalty_, rows);
+    // The coefficients' error is about the root of the decrement. A large fold needs only its scores to be right.
+    const double tolerance = penalty_.settings().tolerance;
+    const bool is_only_scored = problem_.set().is_fold() && rows.pass_nanoseconds(1) > 1e5;
+    LogisticSolver solver(objective, std::max(tolerance * (is_only_scored ? 1e-3 : 1e-6), 1e-22));
+    const Index first = std::ssize(path_);
+    Solution all{features, MatrixXd(rows.width(), count * labels_.outputs())};
+    while (std::ssize(path_) < first + count) {
+      const Index next = std::ssize(path_);
+      std::vector<VectorXd> points;
+      for (Index a = next; a < std::min(next + solver.group_size(), first + count); ++a)
+        points.push_back(start(a, first, objective));
+      solver.solve(alphas_.subspan(to_size(next), points.size()), points);
+      for (const VectorXd& x : points) {
+        copy(objective.as_coefficients(x),
+             view(all.values).column_range((std::ssize(path_) - first) * labels_.outputs(), labels_.outputs()));
+        path_.push_back(without_zeros(features, objective.as_coefficients(x)));
+      }
+    }
+    return with_correlations ? correlations(all, count) : MatrixXd();
+  }
+
+  static Solution without_zeros(IndexSpan features, ConstView values) {
+    Solution result;
+    Indices kept;
+    for (Index i = 0; i < std::ssize(features); ++i) {
+      bool is_zero = true;
+      for (Index k = 0; k < values.cols; ++k) is_zero = is_zero && values(i, k) == 0;
+      if (is_zero) continue;
+      kept.push_back(i);
+      result.features.push_back(at(features, i));
+    }
+    kept.push_back(values.rows - 1);
+    result.values = select_rows(values, kept);
+    return result;
+  }
+
+  /// Solutions x features: the negative gradient, for the output where it draws hardest.
+  MatrixXd correlations(const Solution& solutions, Index count) {
+    const Index outputs = labels_.outputs();
+    MatrixXd slopes = design(solutions.features, false).scores(solutions.values);
+    for (Index a = 0; a < count; ++a)
+      log_loss_and_slopes(view(slopes).column_range(a * outputs, outputs), labels_.truth.data(),
+                          labels_.weights.data());
+    const MatrixXd gradients = unweighted().correlate(slopes);
+    MatrixXd result(count, gradients.cols());
+    for (Index j = 0; j < result.cols(); ++j) {
+      for (Index a = 0; a < count; ++a) {
+        double strongest = -gradients(a * outputs, j);
+        for (Index k = a * outputs + 1; k < (a + 1) * outputs; ++k)
+          strongest = penalty_.draw(-gradients(k, j)) > penalty_.draw(strongest) ? -gradients(k, j) : strongest;
+        result(a, j) = strongest;
+      }
+    }
+    return result;
+  }
+
+  /// A solution as a point of `objective`.
+  static VectorXd as_point(const Solution& solution, const LogisticObjective& objective) {
+    const Indices& features = objective.design().features();
+    VectorXd x = filled(objective.size(), 0);
+    const View values(x.data(), objective.width(), objective.outputs(), 1, objective.width());
+    for (Index i = 0, place = 0; i < std::ssize(solution.features); ++i) {
+      while (place < std::ssize(features) && at(features, place) < at(solution.features, i)) ++place;
+      if (place == std::ssize(features) || at(features, place) != at(solution.features, i)) continue;
+      for (Index k = 0; k < values.cols; ++k) values(place, k) = solution.values(i, k);
+    }
+    copy(view(solution.values).row_range(solution.values.rows() - 1, 1), values.row_range(values.rows - 1, 1));
+    return x;
+  }
+
+  /// The solution at alpha `a` on all the data, if this is one of its folds.
+  [[nodiscard]] std::optional<VectorXd> hint(Index a, const LogisticObjective& objective) const {
+    const LinearFits* fits = problem_.set().hint();
+    const Index outputs = labels_.outputs();
+    if (fits == nullptr || fits->classes != labels_.classes || fits->size() != std::ssize(alphas_) * outputs)
+      return std::nullopt;
+    Solution solution{fits->features, zeros(fits->centre.size() + 1, outputs)};
+    const Frame& frame = problem_.frame();
+    for (Index k = 0; k < outputs; ++k) {
+      double level = fits->levels[a * outputs + k];
+      for (Index i = 0; i < fits->centre.size(); ++i) {
+        const Index j = at(fits->features, i);
+        const double slope = fits->coefficients(i, a * outputs + k);
+        solution.values(i, k) = frame.scale[j] != 0 ? slope / frame.scale[j] : 0;
+        level += slope * ((frame.origin[j] - fits->centre[i]) + frame.offset[j]);
+      }
+      solution.values(fits->centre.size(), k) = problem_.fit_intercept() ? level : 0;
+    }
+    return as_point(solution, objective);
+  }
+
+  /// Where to start at alpha `a`: from an earlier attempt; or from the latest solution, moved as the fit on all the
+  /// data moves, or else along the path's own trend.
+  [[nodiscard]] VectorXd start(Index a, Index first_retry, const LogisticObjective& objective) const {
+    if (a - first_retry < std::ssize(retries_)) return as_point(at(retries_, a - first_retry), objective);
+    const Index last = std::ssize(path_) - 1;
+    const std::optional<VectorXd> there = hint(a, objective);
+    if (last < 0) return there ? *there : as_point(null_, objective);
+    const VectorXd latest = as_point(path_.back(), objective);
+    VectorXd x = latest;
+    if (there) {
+      add_scaled(x, 1, *there);
+      add_scaled(x, -1, hint(last, objective).value());
+    } else if (last > 0 && at(alphas_, a) > at(alphas_, last) / 4 && at(alphas_, last - 1) > at(alphas_, last)) {
+      const double steps = std::min(
+          12.0, std::log(at(alphas_, last) / at(alphas_, a)) / std::log(at(alphas_, last - 1) / at(alphas_, last)));
+      add_scaled(x, steps, latest);
+      add_scaled(x, -steps, as_point(at(path_, last - 1), objective));
+    }
+    for (Index i = 0; i < x.size(); ++i) {
+      if (objective.has_corner(i, at(alphas_, a)) && x[i] * latest[i] <= 0) x[i] = 0;
+    }
+    return x;
+  }
+
+  const Problem& problem_;
+  const LabelledRows& labels_;
+  SparsePenalty penalty_;
+  VectorXd ones_;
+  Solution null_;
+  std::unique_ptr<Columns> unweighted_;
+  std::span<const double> alphas_;
+  std::vector<Solution> path_;
+  std::vector<Solution> retries_;
+};
+
+/// Minimises the weighted sum of log losses + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2) for each of the
+/// descending `alphas`.
+inline LinearFits logistic_path(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced,
+                                std::span<const double> alphas) {
+  const LabelledRows labels(set, balanced);
+  const Problem problem(set, settings.fit_intercept);
+  const Index outputs = labels.outputs();
+  check_memory(set.data().caller, "the scores of every class", bytes_of(set.rows() + 30 * set.features(), outputs),
+               set.data().memory_limit);
+  std::vector<SparseSolution> columns;
+  VectorXd levels(std::ssize(alphas) * outputs);
+  for (const LogisticPath::Solution& solution : LogisticPath(problem, labels, settings).solve(alphas)) {
+    const Index count = std::ssize(solution.features);
+    for (Index k = 0; k < outputs; ++k) {
+      levels[std::ssize(columns)] = solution.values(count, k);
+      columns.push_back({solution.features, to_matrix(view(solution.values).block(0, k, count, 1))});
+    }
+  }
+  SolutionBlock block(columns, problem.features());
+  LinearFits fits = problem.fits(std::move(block.features), std::move(block.values), &levels);
+  fits.classes = labels.classes;
+  for (Index first = 0; outputs > 1 && settings.fit_intercept && first < fits.size(); first += outputs) {
+    const double mean = fits.intercepts.segment(first, outputs).mean();
+    for (Index k = first; k < first + outputs; ++k) {
+      fits.intercepts[k] -= mean;
+      fits.levels[k] -= mean;
+    }
+  }
+  return fits;
+}
+
+inline AlphaRange logistic_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced) {
+  const LabelledRows labels(set, balanced);
+  const Problem problem(set, settings.fit_intercept);
+  if (settings.l1_ratio == 0) {
+    // A row's curvature is at most 1 / 4, and far less where it is classified confidently.
+    const VectorXd lengths = select(problem.norms(), problem.varying());
+    if (lengths.size() == 0) return {};
+    const double trace = dot(lengths, lengths);
+    return {.largest = 10 * trace, .min_ratio = 1e-7 * square(lengths.minCoeff()) / trace};
+  }
+  LogisticPath path(problem, labels, settings);
+  Indices unpenalised = problem.varying();
+  std::erase_if(unpenalised, [&](Index j) { return path.penalty().l1(j) > 0; });
+  const VectorXd correlations = path.null_correlations(unpenalised);
+  // Just above the first entry, so that the solver's tolerance cannot let a coefficient in.
+  return l1_alpha_range(problem, path.penalty(),
+                        [&](Index j) { return (1 + 1e-12) * path.penalty().draw(correlations[j]); });
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <foldwise/solvers/quasi_newton.hpp>
+
+namespace foldwise::detail {
+
+/// Minimises a logistic objective at groups of alphas, which share their passes over the rows and one Hessian. A
+/// better or newer Hessian is bought once slow passes have cost as much as it does. So a small problem gets Newton's
+/// method, a huge one L-BFGS, and none pays much more than it would with the best choice.
+class LogisticSolver {
+ public:
+  LogisticSolver(const LogisticObjective& objective, double precision) : objective_(objective), precision_(precision) {}
+
+  /// How many alphas are worth solving together: more than one if passes are bound by memory.
+  [[nodiscard]] Index group_size() const {
+    const bool is_large =
+        !objective_.design().is_sparse() && objective_.design().rows() * objective_.width() > 1'000'000;
+    return is_large ? std::max<Index>(1, 12 / objective_.outputs()) : 1;
+  }
+
+  /// Replaces each of `points`, a starting point, by the minimum at its alpha.
+  void solve(std::span<const double> alphas, std::span<VectorXd> points) {
+    std::vector<QuasiNewton> descents;
+    for (Index a = 0; a < std::ssize(alphas); ++a)
+      descents.emplace_back(objective_, at(alphas, a), at(points, a), precision_);
+    Indices running = consecutive(std::ssize(alphas));
+    for (bool is_first = true; !running.empty(); is_first = false) {
+      MatrixXd trials(objective_.size(), std::ssize(running));
+      for (Index k = 0; k < trials.cols(); ++k)
+        std::copy_n(at(descents, at(running, k)).trial().data(), trials.rows(), &trials(0, k));
+      const MatrixXd results = objective_.losses(trials);
+      spent_ += overhead + objective_.design().pass_nanoseconds(trials.cols() * objective_.outputs());
+      Indices moved;
+      for (Index k = 0; k < trials.cols(); ++k) {
+        if (at(descents, at(running, k)).observe(&results(0, k))) moved.push_back(at(running, k));
+      }
+      const bool is_new = !moved.empty() && renew_hessian(descents, moved);
+      for (const Index a : running) {
+        if (is_new || is_first)
+          at(descents, a)
+              .set_hessian(hessian_.value(), is_new && running.size() == 1 && hessian_->detail() == Detail::full);
+      }
+      for (const Index a : moved) at(descents, a).propose();
+      std::erase_if(running, [&](Index a) { return at(descents, a).is_done(); });
+    }
+    for (Index a = 0; a < std::ssize(alphas); ++a) at(points, a) = at(descents, a).point();
+  }
+
+ private:
+  using Detail = LogisticHessian::Detail;
+  static constexpr double overhead = 5e3;
+
+  bool renew_hessian(const std::vector<QuasiNewton>& descents, IndexSpan moved) {
+    const QuasiNewton& middle = at(descents, at(moved, std::ssize(moved) / 2));
+    const bool is_smooth = objective_.is_smooth(at(descents, moved.front()).alpha());
+    const auto price = [&](Detail detail) { return LogisticHessian::nanoseconds(objective_, detail, is_smooth); };
+    const bool is_slow = std::any_of(moved.begin(), moved.end(), [&](Index a) { return at(descents, a).is_slow(); });
+    const bool is_urgent = middle.may_be_separable() && price(Detail::full) < infinity;
+    if (hessian_ && !is_slow && !is_urgent && price(Detail::full) > overhead) return false;
+
+    // The best that is affordable. Past the first, it must be an improvement, or the best there is.
+    std::optional<Detail> choice;
+    bool could_improve = false;
+    for (const Detail detail : {Detail::full, Detail::blocks, Detail::sampled, Detail::diagonal}) {
+      if (price(detail) == infinity) continue;
+      // With corners a diagonal is poor enough that a matrix is worth a long wait.
+      const bool is_affordable = is_urgent || price(detail) <= spent_ * (is_smooth || hessian_ ? 1 : 100);
+      const bool is_progress = !hessian_ || detail > hessian_->detail() ||
+                               (detail == hessian_->detail() && (!could_improve || renewals_ < 3));
+      if (is_affordable && is_progress && !choice) choice = detail;
+      could_improve = true;
+    }
+    if (!choice) return false;
+    renewals_ = hessian_ && *choice == hessian_->detail() ? renewals_ + 1 : 0;
+    spent_ = std::max(0.0, spent_ - price(*choice));
+    hessian_.emplace(objective_, middle.point(), *choice);
+    return true;
+  }
+
+  const LogisticObjective& objective_;
+  double precision_;
+  std::optional<LogisticHessian> hessian_;
+  double spent_ = 0;  ///< On passes, and not yet matched by spending on Hessians.
+  Index renewals_ = 0;
+};
+
+}  // namespace foldwise::detail

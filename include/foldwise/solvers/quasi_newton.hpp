@@ -1,0 +1,214 @@
+#pragma once
+
+#include <foldwise/solvers/newton_model.hpp>
+
+namespace foldwise::detail {
+
+/// The descent at one alpha. It proposes a `trial()` point and is told its loss, so that several alphas can share a
+/// pass over the rows. Steps come from a Newton model, which may be rough or old, corrected by the last few changes of
+/// the gradient (L-BFGS). Coordinates do not cross the corners of the penalty within a step.
+class QuasiNewton {
+ public:
+  /// It ends when the Newton decrement is below `precision` times the objective.
+  QuasiNewton(const LogisticObjective& objective, double alpha, VectorXd start, double precision)
+      : objective_(&objective),
+        alpha_(alpha),
+        precision_(precision),
+        x_(start),
+        trial_(std::move(start)),
+        unpenalised_(objective.unpenalised_coefficients(alpha)) {}
+
+  [[nodiscard]] double alpha() const { return alpha_; }
+  [[nodiscard]] const VectorXd& trial() const { return trial_; }
+  /// The best point so far, and at the end the solution.
+  [[nodiscard]] const VectorXd& point() const { return x_; }
+  [[nodiscard]] bool is_done() const { return is_done_; }
+  /// Whether a better Hessian would be worth its price.
+  [[nodiscard]] bool is_slow() const { return is_slow_; }
+  /// Whether the objective has flattened out while the steps have not, as it does if it has no minimum.
+  [[nodiscard]] bool may_be_separable() const { return may_be_separable_; }
+
+  void set_hessian(const LogisticHessian& hessian, bool is_exact_here) {
+    model_ = std::make_unique<NewtonModel>(*objective_, hessian, alpha_);
+    if (is_exact_here) history_.clear();
+  }
+
+  /// `result` holds the gradient of the loss at the trial point, and then the loss. Returns whether the point was
+  /// taken, in which case `propose` must follow.
+  bool observe(const double* result) {
+    const Index size = x_.size();
+    if (++iterations_ > objective_->settings().max_iterations)
+      fail(join({"no certified solution within max_iterations = ", iterations_ - 1}));
+    const double value = result[size] + objective_->penalty(trial_, alpha_);
+    if (!(value <= value_ * (1 + 1e-13) - 1e-4 * length_ * decrement_)) {
+      const double excess = value - value_ + length_ * decrement_;
+      length_ *= std::isfinite(excess) ? std::clamp(length_ * decrement_ / (2 * excess), 0.05, 0.5) : 0.05;
+      if (!(length_ > 1e-30)) fail("rounding error prevents a certified solution");
+      move_trial();
+      return false;
+    }
+    if (unpenalised_ == size - objective_->outputs() &&
+        value < objective_->labels().weights.minCoeff() * std::numbers::ln2 / 2)
+      fail_separated();
+    VectorXd gradient(size);
+    for (Index i = 0; i < size; ++i) gradient[i] = result[i] + alpha_ * objective_->l2()[i] * trial_[i];
+    if (gradient_.size() > 0) remember(gradient);
+    x_ = trial_;
+    value_ = value;
+    gradient_ = std::move(gradient);
+    return true;
+  }
+
+  void propose() {
+    const double previous = decrement_;
+    choose_direction();
+    if (!(decrement_ > 0) && !history_.empty()) {
+      history_.clear();
+      choose_direction();
+    }
+    is_slow_ = decrement_ > 3e-3 * previous;
+    length_ = 1;
+    move_trial();
+    double reach = 0;  // a bound on the change of any row's score
+    for (Index i = 0; i < x_.size(); ++i) reach += std::abs(direction_[i]) * objective_->lengths()[i];
+    reach /= std::sqrt(objective_->problem().weight() / to_double(objective_->design().rows()));
+    const bool is_still = reach < 0.05 * std::sqrt(to_double(x_.size()));
+    may_be_separable_ = unpenalised_ > 0 && !is_still && decrement_ < 1e-6 * value_;
+    if (may_be_separable_ && objective_->separates(direction_)) fail_separated();
+    is_done_ = decrement_ <= precision_ * value_ && (is_still || decrement_ <= square(16 * epsilon) * value_);
+    if (is_done_) x_ = trial_;
+  }
+
+ private:
+  struct Secant {
+    VectorXd step;
+    VectorXd change;  ///< Of the gradient.
+  };
+
+  [[noreturn]] void fail(const std::string& reason) const {
+    throw ConvergenceError(
+        join({objective_->problem().data().caller, ": ", reason, " at alpha ", alpha_,
+              unpenalised_ > 0 ? "; if that is from separation of the classes, use alpha > 0" : ""}));
+  }
+
+  [[noreturn]] void fail_separated() const {
+    throw ConvergenceError(join({objective_->problem().data().caller,
+                                 ": unpenalised features give a perfect separation of some rows' classes, so no finite "
+                                 "coefficients fit best; use alpha > 0",
+                                 alpha_ > 0 ? " and positive penalty_factors" : ""}));
+  }
+
+  void remember(const VectorXd& gradient) {
+    constexpr std::size_t memory = 12;
+    if (history_.size() == memory) history_.erase(history_.begin());
+    Secant& secant = history_.emplace_back(Secant{trial_, gradient});
+    add_scaled(secant.step, -1, x_);
+    add_scaled(secant.change, -1, gradient_);
+  }
+
+  void move_trial() {
+    trial_ = x_;
+    add_scaled(trial_, length_, direction_);
+    for (Index i = 0; i < signs_.size(); ++i) {
+      if (trial_[i] * signs_[i] < 0) trial_[i] = 0;
+    }
+  }
+
+  void choose_direction() {
+    const Index size = x_.size();
+    signs_.resize(0);
+    if (model_->chooses_face() && leaves_face()) return;
+    VectorXd slope = gradient_;
+    VectorXd free;
+    if (!objective_->is_smooth(alpha_)) free = restrict_to_orthant(slope);
+    direction_ = corrected_newton_step(slope, free);
+    // Where the model does not choose, a coordinate may leave zero only downhill.
+    for (Index i = 0; i < signs_.size(); ++i) {
+      if (x_[i] == 0 && direction_[i] * signs_[i] < 0) direction_[i] = 0;
+    }
+    decrement_ = -dot(slope.data(), direction_.data(), size);
+  }
+
+  /// Takes the model's own step if that changes any sign.
+  bool leaves_face() {
+    direction_ = model_->face_step(x_, gradient_);
+    bool leaves = false;
+    decrement_ = 0;
+    for (Index i = 0; i < x_.size(); ++i) {
+      const double target = direction_[i];
+      leaves = leaves || (objective_->has_corner(i, alpha_) && !(target * x_[i] > 0 || target == x_[i]));
+      direction_[i] -= x_[i];
+      decrement_ -= gradient_[i] * direction_[i] + alpha_ * objective_->l1()[i] * (std::abs(target) - std::abs(x_[i]));
+    }
+    return leaves;
+  }
+
+  /// Notes the sign that each coordinate with a corner is to keep, and adds the penalty's slope. Returns 1 for the
+  /// coordinates that may move, and 0 for the others.
+  VectorXd restrict_to_orthant(VectorXd& slope) {
+    signs_ = filled(x_.size(), 0);
+    VectorXd free = filled(x_.size(), 1);
+    for (Index i = 0; i < x_.size(); ++i) {
+      if (!objective_->has_corner(i, alpha_)) continue;
+      const double l1 = alpha_ * objective_->l1()[i];
+      const double draw = objective_->is_bounded(i) ? -slope[i] : std::abs(slope[i]);
+      signs_[i] = std::copysign(1.0, x_[i] != 0 ? x_[i] : -slope[i]);
+      if (x_[i] == 0 && (model_->chooses_face() || draw <= l1)) free[i] = 0;
+      slope[i] = free[i] * (slope[i] + l1 * signs_[i]);
+    }
+    return free;
+  }
+
+  /// The two-loop recursion, on the `free` coordinates; on all if that is empty.
+  [[nodiscard]] VectorXd corrected_newton_step(VectorXd v, const VectorXd& free) const {
+    std::vector<Secant> masked(free.size() > 0 ? history_ : std::vector<Secant>());
+    for (Secant& secant : masked) {
+      set_products(secant.step.data(), secant.step.data(), free.data(), free.size());
+      set_products(secant.change.data(), secant.change.data(), free.data(), free.size());
+    }
+    const std::vector<Secant>& secants = free.size() > 0 ? masked : history_;
+    VectorXd curvatures(std::ssize(secants));
+    VectorXd shares(curvatures.size());
+    double scale = 0;
+    for (Index k = shares.size() - 1; k >= 0; --k) {
+      const Secant& secant = at(secants, k);
+      curvatures[k] = dot(secant.step, secant.change);
+      if (!(curvatures[k] > 0)) continue;
+      shares[k] = dot(secant.step, v) / curvatures[k];
+      add_scaled(v, -shares[k], secant.change);
+      if (scale != 0) continue;
+      VectorXd solved = secant.change;
+      model_->solve(solved);
+      scale = curvatures[k] / dot(solved, secant.change);
+    }
+    model_->solve(v);
+    set_scaled(v.data(), scale > 0 ? scale : 1, v.data(), v.size());
+    for (Index k = 0; k < shares.size(); ++k) {
+      if (curvatures[k] > 0)
+        add_scaled(v, shares[k] - dot(at(secants, k).change, v) / curvatures[k], at(secants, k).step);
+    }
+    set_scaled(v.data(), -1, v.data(), v.size());
+    return v;
+  }
+
+  const LogisticObjective* objective_;
+  double alpha_;
+  double precision_;
+  VectorXd x_;
+  VectorXd trial_;
+  Index unpenalised_;
+  double value_ = infinity;
+  VectorXd gradient_;  ///< Of the smooth part.
+  VectorXd direction_;
+  VectorXd signs_;
+  double decrement_ = 0;
+  double length_ = 1;
+  std::vector<Secant> history_;
+  std::unique_ptr<NewtonModel> model_;
+  Index iterations_ = 0;
+  bool is_done_ = false;
+  bool is_slow_ = false;
+  bool may_be_separable_ = false;
+};
+
+}  // namespace foldwise::detail
