@@ -2,7 +2,7 @@
 
 #include <foldwise/linear/elastic_net.hpp>
 #include <foldwise/linear/logistic_model.hpp>
-#include <foldwise/solvers/logistic_path.hpp>
+#include <foldwise/solvers/logistic.hpp>
 
 namespace foldwise {
 

@@ -147,7 +147,12 @@ inline void add_panel(View c, ConstView a, ConstView b, double factor, Index rea
 /// With one column there is no reuse to pay for packing.
 FOLDWISE_OUT_OF_LINE inline bool add_vector_product(View c, ConstView a, ConstView b, double factor) {
   if (c.cols == 1 && a.row_step == 1 && c.row_step == 1) {
-    for (Index k = 0; k < a.cols; ++k) add_scaled(c.data, factor * b(k, 0), a.column(k), a.rows);
+    Index k = 0;
+    for (; k + 4 <= a.cols; k += 4) {
+      const std::array factors{factor * b(k, 0), factor * b(k + 1, 0), factor * b(k + 2, 0), factor * b(k + 3, 0)};
+      add_four_scaled(c.data, factors, a.column(k), a.col_step, a.rows);
+    }
+    for (; k < a.cols; ++k) add_scaled(c.data, factor * b(k, 0), a.column(k), a.rows);
     return true;
   }
   if (c.cols == 1 && a.col_step == 1 && b.row_step == 1) {

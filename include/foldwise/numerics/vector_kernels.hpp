@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <foldwise/numerics/simd.hpp>
 
@@ -31,6 +32,18 @@ FOLDWISE_OUT_OF_LINE inline void add_scaled(double* y, double factor, const doub
 
 inline void add_scaled(VectorXd& y, double factor, const VectorXd& x) {
   add_scaled(y.data(), factor, x.data(), y.size());
+}
+
+/// y += the combination of four runs that are `step` apart. Four streams draw more from memory than one.
+FOLDWISE_OUT_OF_LINE inline void add_four_scaled(double* y, const std::array<double, 4>& factors, const double* x,
+                                                 Index step, Index size) {
+  for_each_pack(size, [=, a = factors[0], b = factors[1], c = factors[2],
+                       d = factors[3]]<class P>(Index i) FOLDWISE_INLINE {
+    const P sum = P::load(y + i).plus_product(P::all(a), P::load(x + i)).plus_product(P::all(b), P::load(x + step + i));
+    sum.plus_product(P::all(c), P::load(x + 2 * step + i))
+        .plus_product(P::all(d), P::load(x + 3 * step + i))
+        .store(y + i);
+  });
 }
 
 /// result = factor x; the two may be the same run.

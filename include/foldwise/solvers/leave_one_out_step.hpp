@@ -72,10 +72,22 @@ class LeaveOneOutStep {
     const Index count = std::ssize(alphas_);
     if (is_lasso()) return count;
     Index end = first + 1;
-    while (end < count && at(alphas_, first) <= most_fall * at(alphas_, end) &&
-           problem_.rows() >= 100 * (at(extents_, end) + 1))
+    while (end < count && problem_.rows() >= 100 * (at(extents_, end) + 1) &&
+           (at(alphas_, first) <= most_fall * at(alphas_, end) || are_alike(first, end)))
       ++end;
     return end;
+  }
+
+  /// Whether two alphas' solutions are within a fifth of each other.
+  [[nodiscard]] bool are_alike(Index a, Index b) const {
+    double change = 0;
+    double size = 0;
+    for (Index i = 0; i < coefficients_.rows(); ++i) {
+      const double length = problem_.norms()[at(features_, i)];
+      change += square(length * (coefficients_(i, b) - coefficients_(i, a)));
+      size += square(length * coefficients_(i, a));
+    }
+    return 25 * change <= size;
   }
 
   /// Alpha `a`'s coefficients for the leading `count` features, and its intercept.

@@ -7,6 +7,8 @@ namespace foldwise::detail {
 /// The Hessian of the log loss at a point, or an estimate of it.
 class LogisticHessian {
  public:
+  static constexpr Index largest_matrix = 2500;
+
   /// From cheapest to best.
   enum class Detail : std::uint8_t {
     diagonal,  ///< The columns' lengths, at the rows' mean curvature.
@@ -17,7 +19,6 @@ class LogisticHessian {
 
   /// Infinite if that detail is of no use, or too large to hold.
   static double nanoseconds(const LogisticObjective& objective, Detail detail, bool is_smooth) {
-    constexpr Index largest_matrix = 2500;
     if (detail == Detail::diagonal) return 0;
     const double outputs = to_double(objective.outputs());
     const Index side = detail == Detail::full ? objective.size() : objective.width();
@@ -30,11 +31,12 @@ class LogisticHessian {
     return stride(objective) > 2 ? gram * outputs / to_double(stride(objective)) + factoring : infinity;
   }
 
-  LogisticHessian(const LogisticObjective& objective, const VectorXd& x, Detail detail)
+  /// At the point where the rows have these `scores`.
+  LogisticHessian(const LogisticObjective& objective, ConstView scores, Detail detail)
       : detail_(detail), diagonal_(objective.size()) {
     const Index outputs = objective.outputs();
     const Index width = objective.width();
-    const MatrixXd p = probabilities_of(view(objective.design().scores(objective.as_coefficients(x))));
+    const MatrixXd p = probabilities_of(scores);
     const auto curvatures = [&](Index k, Index l) {
       VectorXd result = objective.labels().weights;
       for (Index i = 0; i < result.size(); ++i)

@@ -96,9 +96,11 @@ class LogisticObjective {
     return {points.data, width(), outputs() * points.cols, 1, width()};
   }
 
-  /// For each column of `points`, the gradient of the loss and, below it, the loss.
-  [[nodiscard]] MatrixXd losses(const MatrixXd& points) const {
+  /// For each column of `points`, the gradient of the loss and, below it, the loss. The rows' scores are left in
+  /// `kept`, each point's outputs in turn.
+  [[nodiscard]] MatrixXd losses(const MatrixXd& points, View kept) const {
     const MatrixXd sums = design_.pass(as_coefficients(points), [&](Index first_row, View scores, View totals) {
+      copy(scores, kept.row_range(first_row, scores.rows));
       for (Index k = 0; k < scores.cols; k += outputs()) {
         totals(0, k) += log_loss_and_slopes(scores.column_range(k, outputs()), &labels_.truth[first_row],
                                             &labels_.weights[first_row]);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/solvers/alpha_range.hpp>
 #include <foldwise/solvers/logistic_solver.hpp>
+#include <foldwise/solvers/screening.hpp>
 
 namespace foldwise::detail {
 
@@ -33,10 +33,14 @@ class LogisticPath {
       static_cast<void>(extend(problem_.varying(), std::ssize(alphas), false));
       return std::move(path_);
     }
+    // With sparse X, checking every feature costs little beside solving again for one that was missed.
+    const bool is_sparse = problem_.data().sparse() != nullptr;
     Screening screening(problem_, penalty_, null_correlations());
     while (path_.size() < alphas.size()) {
-      const auto batch = alphas.subspan(path_.size(), std::min<std::size_t>(8, alphas.size() - path_.size()));
-      screening.extend(batch.back(), 60 + std::ssize(screening.candidates()) / 2);
+      const auto batch =
+          alphas.subspan(path_.size(), std::min<std::size_t>(is_sparse ? 4 : 8, alphas.size() - path_.size()));
+      screening.extend(batch.back(), is_sparse ? 400 + 2 * std::ssize(screening.candidates())
+                                               : 60 + std::ssize(screening.candidates()) / 2);
       const MatrixXd correlations = extend(screening.candidates(), std::ssize(batch), true);
       Index accepted = 0;
       while (accepted < std::ssize(batch) &&
@@ -74,10 +78,11 @@ class LogisticPath {
   MatrixXd extend(const Indices& features, Index count, bool with_correlations) {
     const RowBlocks rows = design(features, true);
     const LogisticObjective objective(problem_, labels_, penalty_, rows);
-    // The coefficients' error is about the root of the decrement. A large fold needs only its scores to be right.
-    const double tolerance = penalty_.settings().tolerance;
+    // The coefficients' error is about the root of the decrement. A large fold needs only its scores to be right, and
+    // digits are dear where the coefficients are too many to factor.
     const bool is_only_scored = problem_.set().is_fold() && rows.pass_nanoseconds(1) > 1e5;
-    LogisticSolver solver(objective, std::max(tolerance * (is_only_scored ? 1e-3 : 1e-6), 1e-22));
+    const double margin = is_only_scored ? 1e-3 : (objective.size() > LogisticHessian::largest_matrix ? 1e-4 : 1e-6);
+    LogisticSolver solver(objective, std::max(penalty_.settings().tolerance * margin, 1e-22));
     const Index first = std::ssize(path_);
     Solution all{features, MatrixXd(rows.width(), count * labels_.outputs())};
     while (std::ssize(path_) < first + count) {
@@ -199,55 +204,5 @@ class LogisticPath {
   std::vector<Solution> path_;
   std::vector<Solution> retries_;
 };
-
-/// Minimises the weighted sum of log losses + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2) for each of the
-/// descending `alphas`.
-inline LinearFits logistic_path(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced,
-                                std::span<const double> alphas) {
-  const LabelledRows labels(set, balanced);
-  const Problem problem(set, settings.fit_intercept);
-  const Index outputs = labels.outputs();
-  check_memory(set.data().caller, "the scores of every class", bytes_of(set.rows() + 30 * set.features(), outputs),
-               set.data().memory_limit);
-  std::vector<SparseSolution> columns;
-  VectorXd levels(std::ssize(alphas) * outputs);
-  for (const LogisticPath::Solution& solution : LogisticPath(problem, labels, settings).solve(alphas)) {
-    const Index count = std::ssize(solution.features);
-    for (Index k = 0; k < outputs; ++k) {
-      levels[std::ssize(columns)] = solution.values(count, k);
-      columns.push_back({solution.features, to_matrix(view(solution.values).block(0, k, count, 1))});
-    }
-  }
-  SolutionBlock block(columns, problem.features());
-  LinearFits fits = problem.fits(std::move(block.features), std::move(block.values), &levels);
-  fits.classes = labels.classes;
-  for (Index first = 0; outputs > 1 && settings.fit_intercept && first < fits.size(); first += outputs) {
-    const double mean = fits.intercepts.segment(first, outputs).mean();
-    for (Index k = first; k < first + outputs; ++k) {
-      fits.intercepts[k] -= mean;
-      fits.levels[k] -= mean;
-    }
-  }
-  return fits;
-}
-
-inline AlphaRange logistic_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced) {
-  const LabelledRows labels(set, balanced);
-  const Problem problem(set, settings.fit_intercept);
-  if (settings.l1_ratio == 0) {
-    // A row's curvature is at most 1 / 4, and far less where it is classified confidently.
-    const VectorXd lengths = select(problem.norms(), problem.varying());
-    if (lengths.size() == 0) return {};
-    const double trace = dot(lengths, lengths);
-    return {.largest = 10 * trace, .min_ratio = 1e-7 * square(lengths.minCoeff()) / trace};
-  }
-  LogisticPath path(problem, labels, settings);
-  Indices unpenalised = problem.varying();
-  std::erase_if(unpenalised, [&](Index j) { return path.penalty().l1(j) > 0; });
-  const VectorXd correlations = path.null_correlations(unpenalised);
-  // Just above the first entry, so that the solver's tolerance cannot let a coefficient in.
-  return l1_alpha_range(problem, path.penalty(),
-                        [&](Index j) { return (1 + 1e-12) * path.penalty().draw(correlations[j]); });
-}
 
 }  // namespace foldwise::detail

@@ -23,22 +23,30 @@ class LogisticSolver {
     std::vector<QuasiNewton> descents;
     for (Index a = 0; a < std::ssize(alphas); ++a)
       descents.emplace_back(objective_, at(alphas, a), at(points, a), precision_);
+    renewals_ = 0;
     Indices running = consecutive(std::ssize(alphas));
     for (bool is_first = true; !running.empty(); is_first = false) {
       MatrixXd trials(objective_.size(), std::ssize(running));
       for (Index k = 0; k < trials.cols(); ++k)
         std::copy_n(at(descents, at(running, k)).trial().data(), trials.rows(), &trials(0, k));
-      const MatrixXd results = objective_.losses(trials);
-      spent_ += overhead + objective_.design().pass_nanoseconds(trials.cols() * objective_.outputs());
+      const Index outputs = objective_.outputs();
+      const View scores = scores_.block(objective_.design().rows(), trials.cols() * outputs);
+      const MatrixXd results = objective_.losses(trials, scores);
+      const double pass = overhead + objective_.design().pass_nanoseconds(scores.cols);
+      spent_ += pass;
       Indices moved;
       for (Index k = 0; k < trials.cols(); ++k) {
         if (at(descents, at(running, k)).observe(&results(0, k))) moved.push_back(at(running, k));
       }
-      const bool is_new = !moved.empty() && renew_hessian(descents, moved);
+      const std::optional<Detail> detail = moved.empty() ? std::nullopt : buy_hessian(descents, moved, pass);
+      if (detail) {
+        const Index middle =
+            std::find(running.begin(), running.end(), at(moved, std::ssize(moved) / 2)) - running.begin();
+        hessian_.emplace(objective_, scores.column_range(middle * outputs, outputs), *detail);
+      }
       for (const Index a : running) {
-        if (is_new || is_first)
-          at(descents, a)
-              .set_hessian(hessian_.value(), is_new && running.size() == 1 && hessian_->detail() == Detail::full);
+        if (detail || is_first)
+          at(descents, a).set_hessian(hessian_.value(), detail == Detail::full && running.size() == 1);
       }
       for (const Index a : moved) at(descents, a).propose();
       std::erase_if(running, [&](Index a) { return at(descents, a).is_done(); });
@@ -50,13 +58,15 @@ class LogisticSolver {
   using Detail = LogisticHessian::Detail;
   static constexpr double overhead = 5e3;
 
-  bool renew_hessian(const std::vector<QuasiNewton>& descents, IndexSpan moved) {
+  /// The Hessian that is worth computing now, if any, when a pass takes `pass` nanoseconds.
+  std::optional<Detail> buy_hessian(const std::vector<QuasiNewton>& descents, IndexSpan moved, double pass) {
     const QuasiNewton& middle = at(descents, at(moved, std::ssize(moved) / 2));
     const bool is_smooth = objective_.is_smooth(at(descents, moved.front()).alpha());
     const auto price = [&](Detail detail) { return LogisticHessian::nanoseconds(objective_, detail, is_smooth); };
-    const bool is_slow = std::any_of(moved.begin(), moved.end(), [&](Index a) { return at(descents, a).is_slow(); });
-    const bool is_urgent = middle.may_be_separable() && price(Detail::full) < infinity;
-    if (hessian_ && !is_slow && !is_urgent && price(Detail::full) > overhead) return false;
+    const bool is_urgent =
+        price(Detail::full) <= overhead || (middle.may_be_separable() && price(Detail::full) < infinity);
+    double saving = hessian_ ? 0 : infinity;  // even with the exact Hessian, a few passes would remain
+    for (const Index a : moved) saving = std::max(saving, (at(descents, a).passes_to_go() - 4) * pass);
 
     // The best that is affordable. Past the first, it must be an improvement, or the best there is.
     std::optional<Detail> choice;
@@ -64,17 +74,18 @@ class LogisticSolver {
     for (const Detail detail : {Detail::full, Detail::blocks, Detail::sampled, Detail::diagonal}) {
       if (price(detail) == infinity) continue;
       // With corners a diagonal is poor enough that a matrix is worth a long wait.
-      const bool is_affordable = is_urgent || price(detail) <= spent_ * (is_smooth || hessian_ ? 1 : 100);
-      const bool is_progress = !hessian_ || detail > hessian_->detail() ||
-                               (detail == hessian_->detail() && (!could_improve || renewals_ < 3));
+      const bool is_affordable =
+          is_urgent || (price(detail) < saving && price(detail) <= spent_ * (is_smooth || hessian_ ? 1 : 100));
+      const bool is_progress =
+          !hessian_ || detail > hessian_->detail() ||
+          (detail == hessian_->detail() && (renewals_ < 3 || (!could_improve && detail != Detail::diagonal)));
       if (is_affordable && is_progress && !choice) choice = detail;
       could_improve = true;
     }
-    if (!choice) return false;
+    if (!choice) return choice;
     renewals_ = hessian_ && *choice == hessian_->detail() ? renewals_ + 1 : 0;
     spent_ = std::max(0.0, spent_ - price(*choice));
-    hessian_.emplace(objective_, middle.point(), *choice);
-    return true;
+    return choice;
   }
 
   const LogisticObjective& objective_;
@@ -82,6 +93,7 @@ class LogisticSolver {
   std::optional<LogisticHessian> hessian_;
   double spent_ = 0;  ///< On passes, and not yet matched by spending on Hessians.
   Index renewals_ = 0;
+  Scratch scores_;
 };
 
 }  // namespace foldwise::detail

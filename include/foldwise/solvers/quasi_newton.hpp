@@ -23,8 +23,8 @@ class QuasiNewton {
   /// The best point so far, and at the end the solution.
   [[nodiscard]] const VectorXd& point() const { return x_; }
   [[nodiscard]] bool is_done() const { return is_done_; }
-  /// Whether a better Hessian would be worth its price.
-  [[nodiscard]] bool is_slow() const { return is_slow_; }
+  /// How many more passes it would take at its latest rate.
+  [[nodiscard]] double passes_to_go() const { return passes_to_go_; }
   /// Whether the objective has flattened out while the steps have not, as it does if it has no minimum.
   [[nodiscard]] bool may_be_separable() const { return may_be_separable_; }
 
@@ -66,7 +66,8 @@ class QuasiNewton {
       history_.clear();
       choose_direction();
     }
-    is_slow_ = decrement_ > 3e-3 * previous;
+    passes_to_go_ =
+        decrement_ < previous ? std::log(precision_ * value_ / decrement_) / std::log(decrement_ / previous) : infinity;
     length_ = 1;
     move_trial();
     double reach = 0;  // a bound on the change of any row's score
@@ -207,7 +208,7 @@ class QuasiNewton {
   std::unique_ptr<NewtonModel> model_;
   Index iterations_ = 0;
   bool is_done_ = false;
-  bool is_slow_ = false;
+  double passes_to_go_ = 0;
   bool may_be_separable_ = false;
 };
 

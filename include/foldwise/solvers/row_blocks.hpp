@@ -15,7 +15,9 @@ class RowBlocks {
         features_(std::move(features)),
         rows_(problem.set().row_indices()),
         sparse_(problem.data().sparse() != nullptr ? unweighted : nullptr),
-        height_(sparse_ != nullptr ? rows() : std::min(rows(), std::clamp<Index>(32768 / width() / 48 * 48, 96, 960))),
+        height_(sparse_ != nullptr
+                    ? rows()
+                    : std::min(rows(), width() > 1000 ? 384 : std::clamp<Index>(32768 / width() / 48 * 48, 96, 960))),
         ones_(filled(height_, 1)) {
     const double bytes = bytes_of(rows(), width());
     if (!keep || sparse_ != nullptr || bytes > std::min(256e6, static_cast<double>(problem.data().memory_limit)))
