@@ -300,4 +300,26 @@ TEST_CASE("Logistic regression passes the conformance check") {
   }
 }
 
+TEST_CASE("An outlier on its own side of the boundary changes nothing") {
+  const double l1_ratio = GENERATE(0.0, 1.0);
+  const double alpha = GENERATE(0.0, 1.0);
+  const Problem all{column_of({0, 1, 2, 3, 4, 5, 6, 7, GENERATE(1e4, 1e7, 1e9)}),
+                    vector_of({0, 0, 1, 0, 1, 0, 1, 1, 1})};
+  CHECK(difference(fit(logistic(alpha, l1_ratio), all), fit(logistic(alpha, l1_ratio), all.subset(row_range(0, 8)))) <
+        agreement);
+}
+
+TEST_CASE("Test rows do not choose among a fold's tied l1 minima") {
+  Problem problem = make_labelled_problem(2);
+  problem.X.col(1) = problem.X.col(0);
+  problem.X(0, 1) += 6 * problem.y[0] - 3;
+  const fw::KFold folds{.shuffle = false};
+  const fw::Split first = folds.split(problem.y)[0];
+  const Problem test = problem.subset(first.test);
+  const fw::LogisticRegression l1 = logistic(1, 1);
+  const double refit = fw::log_loss(test.y, fit(l1, problem.subset(first.train)).predict_proba(test.X));
+  CHECK(relative_error(fw::grid_search(std::vector{l1}, problem.X, problem.y, folds, fw::log_loss).scores()(0, 0),
+                       refit) < agreement);
+}
+
 }  // namespace logistic_regression_test

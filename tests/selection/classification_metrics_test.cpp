@@ -86,4 +86,9 @@ TEST_CASE("Classification metrics name what is wrong with their input") {
   check_rejects([&] { return fw::recall(VectorXd(), VectorXd()); }, {"recall", "empty"});
 }
 
+TEST_CASE("Probabilities are refused when y does not say which column is whose") {
+  check_rejects([] { return fw::log_loss(vector_of({1, 2}), MatrixXd(MatrixXd::Constant(2, 3, 1.0 / 3))); },
+                {"2 classes", "3 columns"});
+}
+
 }  // namespace classification_metrics_test

@@ -23,7 +23,8 @@ class Classes {
   /// `label` is element `row` of the argument `name`.
   void include(std::string_view caller, std::string_view name, Index row, double label) {
     if (find(label) >= 0) return;
-    if (!(std::abs(label) <= std::numeric_limits<int>::max()) || label != std::floor(label)) {
+    if (!(label >= std::numeric_limits<int>::min() && label <= std::numeric_limits<int>::max()) ||
+        label != std::floor(label)) {
       reject(caller, name, "(", row, ") is ", to_text(label, 15),
              "; a class label must be a whole number that fits an int");
     }

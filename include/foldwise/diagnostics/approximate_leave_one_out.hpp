@@ -40,7 +40,7 @@ class ApproximateLeaveOneOut {
 
 namespace detail {
 
-/// `finish(column, rows)` turns one alpha's scores into predictions, and returns their total loss.
+/// `finish(column)` turns one alpha's scores into predictions, and returns their total loss.
 inline ApproximateLeaveOneOut summarise_steps(const VectorXd& alphas, IndexSpan order, MatrixXd scores,
                                               Callback<double(double*)> finish) {
   VectorXd losses(alphas.size());
@@ -84,7 +84,8 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
   if (labels.outputs() > 1)
     reject(caller, "y has ", labels.classes.size(), " classes; the approximation is for two classes");
   const LinearFits fits = logistic_path(set, settings, balanced, as_span(sorted));
-  const Problem problem(set, settings.fit_intercept);
+  Problem problem(set, settings.fit_intercept);
+  problem.centre_on_typical_rows();
   const auto derivatives = [&](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
     const double* weights = &labels.weights[first_row];
     std::copy(scores.begin(), scores.end(), slopes);

@@ -152,7 +152,10 @@ class EstimatorChecks {
   [[nodiscard]] std::string weights_equal_repeats() const {
     Indices rows;
     for (Index i = 0; i < counts_.size(); ++i) rows.insert(rows.end(), static_cast<std::size_t>(counts_[i]), i);
-    const auto repeated = for_rows(estimator_, rows).fit(select_rows(x_, rows), select(y_, rows));
+    // These outlive the model, in case it does not own its data.
+    const MatrixXd x = select_rows(x_, rows);
+    const VectorXd y = select(y_, rows);
+    const auto repeated = for_rows(estimator_, rows).fit(x, y);
     return disagreement(predict(fit_estimator("check_estimator", estimator_, x_, y_, &counts_), x_),
                         predict(repeated, x_), solver_tolerance);
   }

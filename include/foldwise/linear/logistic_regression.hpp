@@ -41,7 +41,9 @@ struct LogisticRegression {
   using fast_paths_of = LogisticRegression;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
-  static constexpr bool iterates_over_rows = true;
+  [[nodiscard]] bool has_strictly_convex_penalty() const {
+    return l1_ratio < 1 && (penalty_factors.size() == 0 || penalty_factors.minCoeff() > 0);
+  }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
     detail::check_non_negative(set.data().caller, "alpha", alpha);

@@ -52,9 +52,10 @@ concept AffineTransformer = Shareable<T> && requires(const T& transformer, const
 
 namespace detail {
 
-/// An estimator that has no use for moments, but can start from a `TrainingSet::hint()`.
+/// An estimator that has no use for moments. If its minimum is unique it can start from a `TrainingSet::hint()`;
+/// otherwise the start, which has seen the test rows, would choose among the minima.
 template <class E>
-concept IteratesOverRows = E::iterates_over_rows;
+concept IteratesOverRows = requires(const E& estimator) { estimator.has_strictly_convex_penalty(); };
 
 /// A transformer whose columns are monomials that do not depend on the data.
 template <class T>

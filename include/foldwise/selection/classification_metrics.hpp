@@ -30,9 +30,9 @@ double checked_class_score(const M& metric, const VectorXd& y, ConstView outputs
   MatrixXd probabilities(outputs.rows, std::max<Index>(2, outputs.cols));
   copy(outputs, view(probabilities).column_range(probabilities.cols() - outputs.cols, outputs.cols));
   for (Index i = 0; outputs.cols == 1 && i < outputs.rows; ++i) probabilities(i, 0) = 1 - outputs(i, 0);
-  // If y lacks a class, the columns can be told apart only where the labels are 0, 1, 2, ...
-  const bool is_numbered = classes.label(0) >= 0 && classes.label(classes.size() - 1) < probabilities.cols();
-  for (Index k = 0; is_numbered && k < probabilities.cols(); ++k) classes.include(M::name, "y", k, to_double(k));
+  // If y lacks a class, nothing says which column is whose, except in a vector for the labels 0 and 1.
+  if (outputs.cols == 1 && classes.size() == 1 && (classes.label(0) == 0 || classes.label(0) == 1))
+    classes.include(M::name, "y", 0, 1 - classes.label(0));
   if (classes.size() != probabilities.cols()) {
     reject(M::name, "y has ", classes.size(), " classes but the probabilities have ", outputs.cols, " columns");
   }

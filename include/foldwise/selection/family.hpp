@@ -17,6 +17,7 @@ struct Family {
   std::function<void(const LeaveOneOutRequest&)> leave_one_out;  ///< Empty if there is no formula.
 
   bool iterates_over_rows = false;
+  bool takes_hint = false;
 
   [[nodiscard]] Dataset expand(const Dataset& data) const { return data.expanded(monomials ? &*monomials : nullptr); }
 
@@ -96,6 +97,7 @@ Family family_of(const Steps& steps, Index inputs) {
   using Last = LastOf<Steps>;
   Family family;
   family.iterates_over_rows = IteratesOverRows<Last>;
+  if constexpr (IteratesOverRows<Last>) family.takes_hint = last_of(steps).has_strictly_convex_penalty();
   if constexpr (Chain<Steps>::expands) family.monomials = std::get<0>(steps).fit_width(inputs).monomials();
   if constexpr (Chain<Steps>::maps) {
     family.fit_map = [step = std::get<Chain<Steps>::map_index>(steps)](const ColumnSummary& columns) -> AffineMap {

@@ -117,6 +117,7 @@ class LinearSearch {
     if (!families_.front().iterates_over_rows || folds_.count() < 3) return hints;
     const Index count = std::ssize(families_);
     parallel_for(count, threads_for(count, nanoseconds / to_double(folds_.count())), [&](Index f, Index /*worker*/) {
+      if (!at(families_, f).takes_hint || at(families_, f).alphas.back() == 0) return;
       TrainingSet set(dataset(f));
       set.mark_as_fold();
       at(families_, f).apply_map(set);

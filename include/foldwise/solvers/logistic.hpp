@@ -60,7 +60,8 @@ inline std::optional<LinearFits> solve_logistic_in_row_space(const Problem& prob
 inline LinearFits logistic_path(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced,
                                 std::span<const double> alphas) {
   const LabelledRows labels(set, balanced);
-  const Problem problem(set, settings.fit_intercept);
+  Problem problem(set, settings.fit_intercept);
+  problem.centre_on_typical_rows();
   const Index outputs = labels.outputs();
   check_memory(set.data().caller, "the scores of every class", bytes_of(set.rows() + 30 * set.features(), outputs),
                set.data().memory_limit);
@@ -85,7 +86,7 @@ inline AlphaRange logistic_alpha_range(const TrainingSet& set, const ElasticNetS
     const VectorXd lengths = select(problem.norms(), problem.varying());
     if (lengths.size() == 0) return {};
     const double trace = dot(lengths, lengths);
-    return {.largest = 10 * trace, .min_ratio = 1e-7 * square(lengths.minCoeff()) / trace};
+    return {.largest = 10 * trace, .min_ratio = std::max(1e-7 * square(lengths.minCoeff()) / trace, 1e-15)};
   }
   LogisticPath path(problem, labels, settings);
   Indices unpenalised = problem.varying();

@@ -11,6 +11,7 @@ class LogisticHessian {
 
   /// From cheapest to best.
   enum class Detail : std::uint8_t {
+    none,
     diagonal,  ///< The columns' lengths, at the rows' mean curvature.
     sampled,   ///< One block per output, from a sample of the rows.
     blocks,    ///< One block per output.
@@ -37,10 +38,15 @@ class LogisticHessian {
     const Index outputs = objective.outputs();
     const Index width = objective.width();
     const MatrixXd p = probabilities_of(scores);
+    // p[k] p[l], or on the diagonal p[k] times the sum of the others: 1 - p[k] would cancel.
     const auto curvatures = [&](Index k, Index l) {
-      VectorXd result = objective.labels().weights;
-      for (Index i = 0; i < result.size(); ++i)
-        result[i] *= outputs == 1 ? p(i, 0) * p(i, 1) : p(i, k) * (k == l ? std::max(1 - p(i, k), epsilon) : p(i, l));
+      VectorXd result = filled(p.rows(), 0);
+      for (Index other = 0; other < p.cols(); ++other) {
+        if (k == l ? other != k : other == l) add_scaled(result.data(), 1, &p(0, other), p.rows());
+      }
+      set_products(result.data(), result.data(), &p(0, k), p.rows());
+      if (k == l) shift_and_scale(result.data(), least_curvature, 1, 0, p.rows());
+      set_products(result.data(), result.data(), objective.labels().weights.data(), p.rows());
       return result;
     };
     if (detail == Detail::full) blocks_.push_back(zeros(objective.size(), objective.size()));
@@ -74,6 +80,9 @@ class LogisticHessian {
   [[nodiscard]] const std::vector<MatrixXd>& blocks() const { return blocks_; }
 
  private:
+  /// Keeps the Hessian definite where every probability has underflowed.
+  static constexpr double least_curvature = 1e-40;
+
   static Index stride(const LogisticObjective& objective) {
     return objective.design().is_sparse() ? 1
                                           : objective.design().rows() / std::max<Index>(4000, 50 * objective.width());

@@ -13,6 +13,8 @@ struct LabelledRows {
       : truth(set.rows()), weights(set.data().weights_of(set.row_indices())) {
     const Dataset& data = set.data();
     for (const Index row : set.row_indices()) classes.include(data.caller, "y", row, data.y(row, 0));
+    if (data.weights != nullptr && !set.is_fold())
+      static_cast<void>(Classes(data.caller, "y", {data.y.data, to_size(data.y.rows)}));
     if (classes.size() < 2) {
       reject(data.caller, "y has only one class, ", classes.label(0),
              ", in the training rows; classification needs at least two");
@@ -120,8 +122,9 @@ class LogisticObjective {
     return alpha * sum;
   }
 
-  /// Whether moving along `direction` favours some rows' own classes and, but for rounding, harms none.
-  [[nodiscard]] bool separates(const VectorXd& direction) const {
+  /// Whether the unpenalised part of `direction` favours some rows' own classes and, but for rounding, harms none.
+  [[nodiscard]] bool separates(VectorXd direction, double alpha) const {
+    for (Index i = 0; i < size(); ++i) direction[i] = alpha * (l1_[i] + l2_[i]) == 0 ? direction[i] : 0;
     const MatrixXd scores = design_.scores(as_coefficients(direction));
     double least = 0;
     double greatest = 0;
@@ -134,7 +137,7 @@ class LogisticObjective {
         greatest = std::max(greatest, gain);
       }
     }
-    return greatest > 0.01 && least >= -1e-7 * greatest;
+    return greatest > 0.01 && least >= -1e-11 * greatest;
   }
 
  private:

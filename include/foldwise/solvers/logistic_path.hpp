@@ -1,7 +1,7 @@
 #pragma once
 
+#include <foldwise/solvers/alpha_range.hpp>
 #include <foldwise/solvers/logistic_solver.hpp>
-#include <foldwise/solvers/screening.hpp>
 
 namespace foldwise::detail {
 
@@ -33,14 +33,50 @@ class LogisticPath {
       static_cast<void>(extend(problem_.varying(), std::ssize(alphas), false));
       return std::move(path_);
     }
+    const VectorXd correlations = null_correlations();
+    const auto draw = [&](Index j) { return penalty_.draw(correlations[j]); };
+    const std::vector<double> route = with_stepping_stones(alphas, first_entry(problem_, penalty_, draw));
+    solve_screened(route, correlations);
+    std::vector<Solution> wanted;
+    for (std::size_t a = 0; a < route.size(); ++a) {
+      if (route[a] == alphas[wanted.size()]) wanted.push_back(std::move(path_[a]));
+    }
+    return wanted;
+  }
+
+  /// Each feature's pull away from zero, when only `features` are fitted, with no penalty.
+  VectorXd null_correlations(const Indices& features = {}) {
+    if (features.empty()) return to_matrix(view(correlations(null_, 1)).transposed());
+    static constexpr double no_penalty = 0;
+    alphas_ = {&no_penalty, 1};
+    return to_matrix(view(extend(features, 1, true)).transposed());
+  }
+
+ private:
+  /// After a long fall in alpha the candidates could not be guessed, and would be far too many. On wide data, such a
+  /// fall is therefore taken in steps.
+  [[nodiscard]] std::vector<double> with_stepping_stones(std::span<const double> alphas, double largest) const {
+    std::vector<double> route;
+    for (const double alpha : alphas) {
+      double last = std::min(largest, route.empty() ? largest : route.back());
+      const bool needs_steps = problem_.rows() < 2 * problem_.features() * labels_.outputs() && 16 * alpha < last;
+      while (needs_steps && last > 3 * alpha && last > 1e-7 * largest) route.push_back(last /= 2);
+      route.push_back(alpha);
+    }
+    return route;
+  }
+
+  void solve_screened(std::span<const double> alphas, const VectorXd& null_correlations) {
+    alphas_ = alphas;
     // With sparse X, checking every feature costs little beside solving again for one that was missed.
     const bool is_sparse = problem_.data().sparse() != nullptr;
-    Screening screening(problem_, penalty_, null_correlations());
+    Screening screening(problem_, penalty_, null_correlations);
     while (path_.size() < alphas.size()) {
-      const auto batch =
-          alphas.subspan(path_.size(), std::min<std::size_t>(is_sparse ? 4 : 8, alphas.size() - path_.size()));
-      screening.extend(batch.back(), is_sparse ? 400 + 2 * std::ssize(screening.candidates())
-                                               : 60 + std::ssize(screening.candidates()) / 2);
+      auto batch = alphas.subspan(path_.size(), std::min<std::size_t>(is_sparse ? 4 : 8, alphas.size() - path_.size()));
+      while (batch.front() > 3 * batch.back()) batch = batch.first(batch.size() - 1);
+      const Index known = std::ssize(screening.candidates());
+      screening.extend(batch.back(),
+                       is_sparse ? std::min<Index>(400, problem_.rows() / 4 + 8) + 2 * known : 60 + known / 2);
       const MatrixXd correlations = extend(screening.candidates(), std::ssize(batch), true);
       Index accepted = 0;
       while (accepted < std::ssize(batch) &&
@@ -51,18 +87,8 @@ class LogisticPath {
       path_.resize(path_.size() - retries_.size());
       if (retries_.empty()) screening.keep_only(path_.back().features);
     }
-    return std::move(path_);
   }
 
-  /// Each feature's pull away from zero, when only `features` are fitted, with no penalty.
-  VectorXd null_correlations(const Indices& features = {}) {
-    if (features.empty()) return to_matrix(view(correlations(null_, 1)).transposed());
-    const double no_penalty = 0;
-    alphas_ = {&no_penalty, 1};
-    return to_matrix(view(extend(features, 1, true)).transposed());
-  }
-
- private:
   [[nodiscard]] const Columns& unweighted() {
     if (unweighted_ == nullptr)
       unweighted_ = make_columns(problem_.data(), problem_.set().row_indices(), ones_, problem_.frame(),
@@ -74,15 +100,22 @@ class LogisticPath {
     return {problem_, std::move(features), problem_.data().sparse() != nullptr ? &unweighted() : nullptr, keep};
   }
 
+  /// The relative Newton decrement to stop at. The coefficients' error is about its root, so it goes far below the
+  /// tolerance where digits are cheap: less far for a fold, which is only scored, or for too many coefficients to
+  /// factor.
+  [[nodiscard]] double precision(const LogisticObjective& objective) const {
+    const bool is_small = objective.design().pass_nanoseconds(1) < 1e5;
+    const double margin = problem_.set().is_fold() ? (is_small ? 1e-7 : 1e-3) : (is_small ? 1e-9 : 1e-6);
+    return std::max(
+        1e-22, penalty_.settings().tolerance *
+                   (objective.size() > LogisticHessian::largest_matrix && !is_small ? std::max(margin, 1e-4) : margin));
+  }
+
   /// Appends the next `count` solutions on the ascending `features`, and returns their correlations if asked.
   MatrixXd extend(const Indices& features, Index count, bool with_correlations) {
     const RowBlocks rows = design(features, true);
     const LogisticObjective objective(problem_, labels_, penalty_, rows);
-    // The coefficients' error is about the root of the decrement. A large fold needs only its scores to be right, and
-    // digits are dear where the coefficients are too many to factor.
-    const bool is_only_scored = problem_.set().is_fold() && rows.pass_nanoseconds(1) > 1e5;
-    const double margin = is_only_scored ? 1e-3 : (objective.size() > LogisticHessian::largest_matrix ? 1e-4 : 1e-6);
-    LogisticSolver solver(objective, std::max(penalty_.settings().tolerance * margin, 1e-22));
+    LogisticSolver solver(objective, precision(objective));
     const Index first = std::ssize(path_);
     Solution all{features, MatrixXd(rows.width(), count * labels_.outputs())};
     while (std::ssize(path_) < first + count) {

@@ -21,6 +21,7 @@ class LogisticSolver {
   /// Replaces each of `points`, a starting point, by the minimum at its alpha.
   void solve(std::span<const double> alphas, std::span<VectorXd> points) {
     std::vector<QuasiNewton> descents;
+    descents.reserve(alphas.size());
     for (Index a = 0; a < std::ssize(alphas); ++a)
       descents.emplace_back(objective_, at(alphas, a), at(points, a), precision_);
     renewals_ = 0;
@@ -38,14 +39,14 @@ class LogisticSolver {
       for (Index k = 0; k < trials.cols(); ++k) {
         if (at(descents, at(running, k)).observe(&results(0, k))) moved.push_back(at(running, k));
       }
-      const std::optional<Detail> detail = moved.empty() ? std::nullopt : buy_hessian(descents, moved, pass);
-      if (detail) {
+      const Detail detail = moved.empty() ? Detail::none : buy_hessian(descents, moved, pass);
+      if (detail != Detail::none) {
         const Index middle =
             std::find(running.begin(), running.end(), at(moved, std::ssize(moved) / 2)) - running.begin();
-        hessian_.emplace(objective_, scores.column_range(middle * outputs, outputs), *detail);
+        hessian_.emplace(objective_, scores.column_range(middle * outputs, outputs), detail);
       }
       for (const Index a : running) {
-        if (detail || is_first)
+        if (detail != Detail::none || is_first)
           at(descents, a).set_hessian(hessian_.value(), detail == Detail::full && running.size() == 1);
       }
       for (const Index a : moved) at(descents, a).propose();
@@ -59,7 +60,7 @@ class LogisticSolver {
   static constexpr double overhead = 5e3;
 
   /// The Hessian that is worth computing now, if any, when a pass takes `pass` nanoseconds.
-  std::optional<Detail> buy_hessian(const std::vector<QuasiNewton>& descents, IndexSpan moved, double pass) {
+  Detail buy_hessian(const std::vector<QuasiNewton>& descents, IndexSpan moved, double pass) {
     const QuasiNewton& middle = at(descents, at(moved, std::ssize(moved) / 2));
     const bool is_smooth = objective_.is_smooth(at(descents, moved.front()).alpha());
     const auto price = [&](Detail detail) { return LogisticHessian::nanoseconds(objective_, detail, is_smooth); };
@@ -69,22 +70,22 @@ class LogisticSolver {
     for (const Index a : moved) saving = std::max(saving, (at(descents, a).passes_to_go() - 4) * pass);
 
     // The best that is affordable. Past the first, it must be an improvement, or the best there is.
-    std::optional<Detail> choice;
+    Detail choice = Detail::none;
     bool could_improve = false;
     for (const Detail detail : {Detail::full, Detail::blocks, Detail::sampled, Detail::diagonal}) {
       if (price(detail) == infinity) continue;
       // With corners a diagonal is poor enough that a matrix is worth a long wait.
-      const bool is_affordable =
-          is_urgent || (price(detail) < saving && price(detail) <= spent_ * (is_smooth || hessian_ ? 1 : 100));
+      const bool is_affordable = is_urgent || (price(detail) < saving &&
+                                               price(detail) <= (is_smooth || hessian_ ? spent_ : 100 * spent_ + 2e6));
       const bool is_progress =
           !hessian_ || detail > hessian_->detail() ||
           (detail == hessian_->detail() && (renewals_ < 3 || (!could_improve && detail != Detail::diagonal)));
-      if (is_affordable && is_progress && !choice) choice = detail;
+      if (is_affordable && is_progress) choice = std::max(choice, detail);
       could_improve = true;
     }
-    if (!choice) return choice;
-    renewals_ = hessian_ && *choice == hessian_->detail() ? renewals_ + 1 : 0;
-    spent_ = std::max(0.0, spent_ - price(*choice));
+    if (choice == Detail::none) return choice;
+    renewals_ = hessian_ && choice == hessian_->detail() ? renewals_ + 1 : 0;
+    spent_ = std::max(0.0, spent_ - price(choice));
     return choice;
   }
 

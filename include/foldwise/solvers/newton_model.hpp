@@ -13,11 +13,12 @@ class NewtonModel {
       : objective_(objective), alpha_(alpha), diagonal_(hessian.diagonal()) {
     add_scaled(diagonal_, alpha, objective.l2());
     if (objective.is_smooth(alpha)) {
-      for (const MatrixXd& block : hessian.blocks())
-        factors_.push_back(factor(block, std::ssize(factors_) * block.rows()));
+      for (const MatrixXd& block : hessian.blocks()) {
+        const Index first = std::ssize(factors_) * block.rows();
+        factors_.push_back(least_damped_factor([&](double damping) { return penalised(block, first, damping); }));
+      }
     } else if (!hessian.blocks().empty()) {
-      // Enough damping that the active set never finds a column dependent.
-      corners_ = std::make_unique<Corners>(objective, penalised(hessian.blocks()[0], 0, 2e-8));
+      corners_ = std::make_unique<Corners>(objective, penalised(hessian.blocks()[0], 0, face_damping));
     }
   }
 
@@ -54,7 +55,25 @@ class NewtonModel {
     }
   }
 
+  /// The Newton step on the `free` coordinates alone, with as little damping as can be. Only if `chooses_face()`.
+  [[nodiscard]] VectorXd exact_step(const VectorXd& slope, IndexSpan free) const {
+    const MatrixXd r = least_damped_factor([&](double damping) {
+      MatrixXd block = select(corners_->set.gram, free, free);
+      for (Index j = 0; j < block.rows(); ++j) block(j, j) *= (1 + damping) / (1 + face_damping);
+      return block;
+    });
+    VectorXd values = select(slope, free);
+    solve_transposed(r, values.data());
+    solve_upper(r, values.data());
+    VectorXd step = filled(slope.size(), 0);
+    for (Index i = 0; i < values.size(); ++i) step[at(free, i)] = -values[i];
+    return step;
+  }
+
  private:
+  /// Enough that the active set never finds a column dependent.
+  static constexpr double face_damping = 2e-8;
+
   struct Corners {
     Corners(const LogisticObjective& objective, MatrixXd matrix)
         : set{consecutive(objective.size()), std::move(matrix), {}, 0},
@@ -91,15 +110,16 @@ class NewtonModel {
       }
     }
     for (Index j = 0; j < block.rows(); ++j) {
-      block(j, j) += alpha_ * objective_.l2()[first + j] + damping * (block(j, j) + epsilon * diagonal_[first + j]);
+      block(j, j) =
+          (1 + damping) * (block(j, j) + alpha_ * objective_.l2()[first + j] + square(epsilon) * diagonal_[first + j]);
     }
     return block;
   }
 
   /// Damping changes the steps but not their limit. With no ridge it has to keep collinear features from drifting.
-  [[nodiscard]] MatrixXd factor(const MatrixXd& block, Index first) const {
+  [[nodiscard]] MatrixXd least_damped_factor(Callback<MatrixXd(double)> damped) const {
     for (double damping = alpha_ > 0 ? 1e-14 : 1e-11; damping < 1; damping *= 100) {  // NOLINT(cert-flp30-c)
-      MatrixXd r = penalised(block, first, damping);
+      MatrixXd r = damped(damping);
       if (cholesky_in_place(r)) return r;
     }
     throw ConvergenceError(

@@ -101,6 +101,30 @@ class Problem {
     return height * width <= std::max(always_small_, data().sparse()->nonzeros() / 2);
   }
 
+  /// For solvers that reweight the rows. An outlier drags a column's mean far from the rows that matter, and centring
+  /// there would make the column nearly a multiple of the intercept's. Such a column is centred on a typical value
+  /// instead. Moments no longer apply afterwards.
+  void centre_on_typical_rows() {
+    if (!fit_intercept_ || rows() < 4 || (data().sparse() != nullptr && !is_small(rows(), features()))) return;
+    Indices sample(to_size(std::min<Index>(rows(), 15)));
+    const Index count = std::ssize(sample);
+    for (Index i = 0; i < count; ++i) at(sample, i) = at(set_.row_indices(), i * rows() / count);
+    MatrixXd values(count, std::ssize(varying_));
+    data().read(sample, varying_, values);
+    for (Index k = 0; k < values.cols(); ++k) {
+      const Index j = at(varying_, k);
+      const double mean = frame_.origin[j] + frame_.offset[j];
+      double* column = &values(0, k);
+      const Index below = std::count_if(column, column + count, [mean](double value) { return value < mean; });
+      if (std::min(below, count - below) > count / 4) continue;
+      std::sort(column, column + count);
+      const double spread = column[count - 1 - count / 4] - column[count / 4];
+      if (spread == 0 || std::abs(mean - column[count / 2]) < 100 * spread) continue;
+      frame_.origin[j] = column[count / 2];
+      frame_.offset[j] = 0;
+    }
+  }
+
   /// For when iteration has failed: lets dense matrices count as small up to an eighth of the memory limit.
   void allow_large_matrices() { always_small_ = static_cast<Index>(data().memory_limit / 8 / sizeof(double)); }
 

@@ -30,7 +30,7 @@ class QuasiNewton {
 
   void set_hessian(const LogisticHessian& hessian, bool is_exact_here) {
     model_ = std::make_unique<NewtonModel>(*objective_, hessian, alpha_);
-    if (is_exact_here) history_.clear();
+    if (is_exact_here && iterations_ < 30) history_.clear();
   }
 
   /// `result` holds the gradient of the loss at the trial point, and then the loss. Returns whether the point was
@@ -43,7 +43,9 @@ class QuasiNewton {
     if (!(value <= value_ * (1 + 1e-13) - 1e-4 * length_ * decrement_)) {
       const double excess = value - value_ + length_ * decrement_;
       length_ *= std::isfinite(excess) ? std::clamp(length_ * decrement_ / (2 * excess), 0.05, 0.5) : 0.05;
-      if (!(length_ > 1e-30)) fail("rounding error prevents a certified solution");
+      is_done_ = is_stalled_near_minimum(length_ < 1e-3 && is_still_);
+      is_careful_ = is_careful_ || length_ < 1e-3;
+      if (!(length_ > 1e-30) && !is_done_) fail("rounding error prevents a certified solution");
       move_trial();
       return false;
     }
@@ -62,22 +64,22 @@ class QuasiNewton {
   void propose() {
     const double previous = decrement_;
     choose_direction();
-    if (!(decrement_ > 0) && !history_.empty()) {
+    // Secants that straddle corners can shrink the step to nothing.
+    if (!(decrement_ > 1e-3 * plain_decrement_) && !history_.empty()) {
       history_.clear();
       choose_direction();
     }
     passes_to_go_ =
         decrement_ < previous ? std::log(precision_ * value_ / decrement_) / std::log(decrement_ / previous) : infinity;
-    length_ = 1;
+    length_ = is_careful_ ? distance_to_corner() : 1;
     move_trial();
-    double reach = 0;  // a bound on the change of any row's score
-    for (Index i = 0; i < x_.size(); ++i) reach += std::abs(direction_[i]) * objective_->lengths()[i];
-    reach /= std::sqrt(objective_->problem().weight() / to_double(objective_->design().rows()));
-    const bool is_still = reach < 0.05 * std::sqrt(to_double(x_.size()));
-    may_be_separable_ = unpenalised_ > 0 && !is_still && decrement_ < 1e-6 * value_;
-    if (may_be_separable_ && objective_->separates(direction_)) fail_separated();
-    is_done_ = decrement_ <= precision_ * value_ && (is_still || decrement_ <= square(16 * epsilon) * value_);
-    if (is_done_) x_ = trial_;
+    is_still_ = moves_scores_little();
+    may_be_separable_ = unpenalised_ > 0 && !is_still_ && decrement_ < 1e-6 * value_;
+    if (may_be_separable_ && objective_->separates(direction_, alpha_)) fail_separated();
+    is_done_ = is_still_ ? distance() <= precision_ * value_
+                         : unpenalised_ == 0 && distance() <= square(16 * epsilon) * value_;
+    if (is_done_ && is_still_) x_ = trial_;
+    is_done_ = is_done_ || is_stalled_near_minimum(false);
   }
 
  private:
@@ -99,6 +101,40 @@ class QuasiNewton {
                                  alpha_ > 0 ? " and positive penalty_factors" : ""}));
   }
 
+  /// A flat objective is no proof of a minimum while the step still changes the scores. Without a penalty even the
+  /// lightest row counts, since it alone may be separable; otherwise the typical score will do.
+  [[nodiscard]] bool moves_scores_little() const {
+    if (unpenalised_ > 0 && decrement_ < 1e-6 * value_) {
+      const MatrixXd changes = objective_->design().scores(objective_->as_coefficients(direction_));
+      return std::all_of(changes.data(), changes.data() + changes.size(),
+                         [](double change) { return std::abs(change) < 0.01; });
+    }
+    double reach = 0;
+    for (Index i = 0; i < x_.size(); ++i) reach += std::abs(direction_[i]) * objective_->lengths()[i];
+    const double mean_weight = objective_->problem().weight() / to_double(objective_->design().rows());
+    return reach < 0.05 * std::sqrt(mean_weight * std::max(1.0, to_double(objective_->design().rows()) / 1000));
+  }
+
+  /// Rounding of the scores can keep the decrement from falling as far as `precision_`. Staying well below the
+  /// tolerance for a long time, or until a step is `blocked`, then has to do.
+  bool is_stalled_near_minimum(bool blocked) {
+    constexpr Index long_time = 100;
+    if (distance() > objective_->settings().tolerance / 30 * value_ || may_be_separable_) return false;
+    return blocked || ++stalled_ > long_time;
+  }
+
+  /// The more cautious of two estimates of how far the objective can fall, times 2.
+  [[nodiscard]] double distance() const { return std::max(decrement_, plain_decrement_); }
+
+  /// At most 1.
+  [[nodiscard]] double distance_to_corner() const {
+    double distance = 1;
+    for (Index i = 0; i < signs_.size() && model_->chooses_face(); ++i) {
+      if (direction_[i] * signs_[i] < 0) distance = std::min(distance, -x_[i] / direction_[i] * (1 + 4 * epsilon));
+    }
+    return distance;
+  }
+
   void remember(const VectorXd& gradient) {
     constexpr std::size_t memory = 12;
     if (history_.size() == memory) history_.erase(history_.begin());
@@ -118,11 +154,23 @@ class QuasiNewton {
   void choose_direction() {
     const Index size = x_.size();
     signs_.resize(0);
-    if (model_->chooses_face() && leaves_face()) return;
+    plain_decrement_ = 0;
+    is_careful_ = is_careful_ || iterations_ > 100;
+    if (model_->chooses_face() && !is_careful_ && leaves_face()) {
+      if (decrement_ > precision_ * value_) return;
+      is_careful_ = true;
+    }
     VectorXd slope = gradient_;
     VectorXd free;
     if (!objective_->is_smooth(alpha_)) free = restrict_to_orthant(slope);
-    direction_ = corrected_newton_step(slope, free);
+    if (model_->chooses_face() && is_careful_) {
+      direction_ = careful_step(slope, free);
+    } else {
+      direction_ = corrected_newton_step(slope, free);
+      VectorXd plain_step = slope;
+      if (!history_.empty()) model_->solve(plain_step);
+      plain_decrement_ = history_.empty() ? 0 : dot(slope, plain_step);
+    }
     // Where the model does not choose, a coordinate may leave zero only downhill.
     for (Index i = 0; i < signs_.size(); ++i) {
       if (x_[i] == 0 && direction_[i] * signs_[i] < 0) direction_[i] = 0;
@@ -154,10 +202,20 @@ class QuasiNewton {
       const double l1 = alpha_ * objective_->l1()[i];
       const double draw = objective_->is_bounded(i) ? -slope[i] : std::abs(slope[i]);
       signs_[i] = std::copysign(1.0, x_[i] != 0 ? x_[i] : -slope[i]);
-      if (x_[i] == 0 && (model_->chooses_face() || draw <= l1)) free[i] = 0;
+      if (x_[i] == 0 && ((model_->chooses_face() && !is_careful_) || draw <= l1)) free[i] = 0;
       slope[i] = free[i] * (slope[i] + l1 * signs_[i]);
     }
     return free;
+  }
+
+  /// Newton's step on the free coordinates, less those that it would move from zero the wrong way.
+  [[nodiscard]] VectorXd careful_step(const VectorXd& slope, const VectorXd& free) const {
+    Indices moving = consecutive(x_.size());
+    std::erase_if(moving, [&](Index i) { return free[i] == 0; });
+    while (true) {
+      VectorXd step = model_->exact_step(slope, moving);
+      if (std::erase_if(moving, [&](Index i) { return x_[i] == 0 && step[i] * signs_[i] < 0; }) == 0) return step;
+    }
   }
 
   /// The two-loop recursion, on the `free` coordinates; on all if that is empty.
@@ -203,10 +261,16 @@ class QuasiNewton {
   VectorXd direction_;
   VectorXd signs_;
   double decrement_ = 0;
+  double plain_decrement_ = 0;  ///< By the model alone, without the secants.
   double length_ = 1;
   std::vector<Secant> history_;
   std::unique_ptr<NewtonModel> model_;
   Index iterations_ = 0;
+  Index stalled_ = 0;
+  /// The active set's model is damped, and loses digits, on a nearly singular Hessian. At any sign of that, the steps
+  /// become plain Newton steps that stop at each corner.
+  bool is_careful_ = false;
+  bool is_still_ = false;
   bool is_done_ = false;
   double passes_to_go_ = 0;
   bool may_be_separable_ = false;
