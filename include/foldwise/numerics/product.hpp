@@ -17,13 +17,20 @@ constexpr double product_nanoseconds(double count) { return count / 16; }
 
 namespace tiled {
 
-inline constexpr Index packs_per_tile = 3;
 inline constexpr Index most_depth = 256;  // a tile's columns of B stay in the first-level cache
 inline constexpr Index most_height = 96;  // the packed rows of A stay in the second
 
-/// As many columns as leave the sums of a tile in registers.
+/// A tile is as large as leaves its sums in registers. Where there are only 16, clang needs one to spare.
+#if defined(__clang__)
 template <class P>
-inline constexpr Index tile_width = P::width == 8 ? 8 : 4;
+inline constexpr Index packs_per_tile = P::width == 8 ? 3 : 2;
+#else
+template <class P>
+inline constexpr Index packs_per_tile = 3;
+#endif
+
+template <class P>
+inline constexpr Index tile_width = (P::width == 8 ? 24 : 12) / packs_per_tile<P>;
 
 FOLDWISE_OUT_OF_LINE inline void pack_last_rows(ConstView a, double factor, Index width, double* packed) {
   std::fill_n(packed, width * a.cols, 0.0);
@@ -105,9 +112,9 @@ inline void add_block(View c, ConstView a, ConstView b, double factor, Index rea
       for (Index i = std::max<Index>(0, j - reach) / P::width * P::width; i < c.rows;) {
         // Two packs twice keep the multipliers busier than three and then one.
         const Index packs_left = divide_up(c.rows - i, P::width);
-        const Index packs = packs_left == packs_per_tile + 1 ? 2 : std::min(packs_left, packs_per_tile);
+        const Index packs = packs_left == 4 ? 2 : std::min(packs_left, packs_per_tile<P>);
         const View tile(&c(i, j), std::min(packs * P::width, c.rows - i), width, c.row_step, c.col_step);
-        if (packs == 3) {
+        if (packs_per_tile<P> == 3 && packs == 3) {
           add_tile<P, 3>(tile, packed + i * a.cols, columns, upcoming);
         } else if (packs == 2) {
           add_tile<P, 2>(tile, packed + i * a.cols, columns, upcoming);

@@ -65,7 +65,7 @@ struct CrossProducts {
   static double nanoseconds_per_row(Index columns) {
     return to_double(columns) + product_nanoseconds(square(to_double(columns)) / 2);
   }
-  static Index least_rows(Index /*columns*/) { return 1024; }
+  static Index least_rows(Index /*columns*/) { return 640; }
   static Index size(Index columns) { return columns * columns; }
 
   void add_rows(View rows) { add_product(values, rows.transposed(), rows, 1, Part::lower); }

@@ -81,7 +81,7 @@ class ElasticNetPath {
   }
 
  private:
-  [[nodiscard]] bool screens() const { return !from_moments_ || problem_.features() > 256; }
+  [[nodiscard]] bool screens() const { return !from_moments_ || problem_.features() > 128; }
 
   /// Appends the solutions of the batch up to the first that fails. Returns false if the factor is not accurate enough.
   bool advance(std::span<const double> batch, Screening& screening, std::vector<SparseSolution>& path) {
