@@ -19,6 +19,9 @@ foldwise_benchmark(benchmark_linear_o2 programs/linear.cpp)
 target_compile_options(benchmark_linear_o2 PRIVATE -O2)
 set_target_properties(benchmark_linear_o2 PROPERTIES EXCLUDE_FROM_ALL ON)
 
+add_executable(approximation_error programs/approximation_error.cpp)
+foldwise_strict_target(approximation_error)
+
 # compare.py times the commands that compile these files.
 add_library(benchmark_compile_time OBJECT EXCLUDE_FROM_ALL
   compile_time/header.cpp compile_time/ridge_fit.cpp compile_time/polynomial_search.cpp)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/selection/evaluation.hpp>
+#include <foldwise/selection/prediction_recorder.hpp>
 
 namespace foldwise {
 

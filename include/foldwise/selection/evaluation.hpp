@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/selection/linear_search.hpp>
-#include <foldwise/selection/refits.hpp>
+#include <foldwise/selection/shared_steps.hpp>
 
 namespace foldwise::detail {
 

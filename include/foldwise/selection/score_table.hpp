@@ -1,7 +1,8 @@
 #pragma once
 
 #include <foldwise/selection/options.hpp>
-#include <foldwise/selection/recorder.hpp>
+#include <foldwise/selection/prediction_recorder.hpp>
+#include <foldwise/selection/score_recorder.hpp>
 
 namespace foldwise::detail {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/solvers/alpha_range.hpp>
 #include <foldwise/solvers/logistic_path.hpp>
 
 namespace foldwise::detail {
@@ -10,7 +9,7 @@ inline LinearFits solve_logistic(const Problem& problem, const LabelledRows& lab
   const Index outputs = labels.outputs();
   std::vector<SparseSolution> columns;
   VectorXd levels(std::ssize(alphas) * outputs);
-  for (const LogisticPath::Solution& solution : LogisticPath(problem, labels, settings).solve(alphas)) {
+  for (const LogisticSolution& solution : LogisticPath(problem, labels, settings).solve(alphas)) {
     const Index count = std::ssize(solution.features);
     for (Index k = 0; k < outputs; ++k) {
       levels[std::ssize(columns)] = solution.values(count, k);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/solvers/alpha_range.hpp>
+#include <foldwise/solvers/logistic_solution.hpp>
 #include <foldwise/solvers/logistic_solver.hpp>
 
 namespace foldwise::detail {
@@ -18,15 +19,9 @@ class LogisticPath {
             {},
             problem.fit_intercept() ? to_matrix(view(labels.intercepts()).transposed()) : zeros(1, labels.outputs())} {}
 
-  /// Coefficients on some features, with the intercepts in a last row.
-  struct Solution {
-    Indices features;
-    MatrixXd values;
-  };
-
   [[nodiscard]] const SparsePenalty& penalty() const { return penalty_; }
 
-  std::vector<Solution> solve(std::span<const double> alphas) {
+  std::vector<LogisticSolution> solve(std::span<const double> alphas) {
     alphas_ = alphas;
     const bool screens = penalty_.settings().l1_ratio > 0 && std::ssize(problem_.varying()) * labels_.outputs() > 150;
     if (!screens) {
@@ -37,7 +32,7 @@ class LogisticPath {
     const auto draw = [&](Index j) { return penalty_.draw(correlations[j]); };
     const std::vector<double> route = with_stepping_stones(alphas, first_entry(problem_, penalty_, draw));
     solve_screened(route, correlations);
-    std::vector<Solution> wanted;
+    std::vector<LogisticSolution> wanted;
     for (std::size_t a = 0; a < route.size(); ++a) {
       if (route[a] == alphas[wanted.size()]) wanted.push_back(std::move(path_[a]));
     }
@@ -117,7 +112,7 @@ class LogisticPath {
     const LogisticObjective objective(problem_, labels_, penalty_, rows);
     LogisticSolver solver(objective, precision(objective));
     const Index first = std::ssize(path_);
-    Solution all{features, MatrixXd(rows.width(), count * labels_.outputs())};
+    LogisticSolution all{features, MatrixXd(rows.width(), count * labels_.outputs())};
     while (std::ssize(path_) < first + count) {
       const Index next = std::ssize(path_);
       std::vector<VectorXd> points;
@@ -133,23 +128,8 @@ class LogisticPath {
     return with_correlations ? correlations(all, count) : MatrixXd();
   }
 
-  static Solution without_zeros(IndexSpan features, ConstView values) {
-    Solution result;
-    Indices kept;
-    for (Index i = 0; i < std::ssize(features); ++i) {
-      bool is_zero = true;
-      for (Index k = 0; k < values.cols; ++k) is_zero = is_zero && values(i, k) == 0;
-      if (is_zero) continue;
-      kept.push_back(i);
-      result.features.push_back(at(features, i));
-    }
-    kept.push_back(values.rows - 1);
-    result.values = select_rows(values, kept);
-    return result;
-  }
-
   /// Solutions x features: the negative gradient, for the output where it draws hardest.
-  MatrixXd correlations(const Solution& solutions, Index count) {
+  MatrixXd correlations(const LogisticSolution& solutions, Index count) {
     const Index outputs = labels_.outputs();
     MatrixXd slopes = design(solutions.features, false).scores(solutions.values);
     for (Index a = 0; a < count; ++a)
@@ -168,27 +148,13 @@ class LogisticPath {
     return result;
   }
 
-  /// A solution as a point of `objective`.
-  static VectorXd as_point(const Solution& solution, const LogisticObjective& objective) {
-    const Indices& features = objective.design().features();
-    VectorXd x = filled(objective.size(), 0);
-    const View values(x.data(), objective.width(), objective.outputs(), 1, objective.width());
-    for (Index i = 0, place = 0; i < std::ssize(solution.features); ++i) {
-      while (place < std::ssize(features) && at(features, place) < at(solution.features, i)) ++place;
-      if (place == std::ssize(features) || at(features, place) != at(solution.features, i)) continue;
-      for (Index k = 0; k < values.cols; ++k) values(place, k) = solution.values(i, k);
-    }
-    copy(view(solution.values).row_range(solution.values.rows() - 1, 1), values.row_range(values.rows - 1, 1));
-    return x;
-  }
-
   /// The solution at alpha `a` on all the data, if this is one of its folds.
   [[nodiscard]] std::optional<VectorXd> hint(Index a, const LogisticObjective& objective) const {
     const LinearFits* fits = problem_.set().hint();
     const Index outputs = labels_.outputs();
     if (fits == nullptr || fits->classes != labels_.classes || fits->size() != std::ssize(alphas_) * outputs)
       return std::nullopt;
-    Solution solution{fits->features, zeros(fits->centre.size() + 1, outputs)};
+    LogisticSolution solution{fits->features, zeros(fits->centre.size() + 1, outputs)};
     const Frame& frame = problem_.frame();
     for (Index k = 0; k < outputs; ++k) {
       double level = fits->levels[a * outputs + k];
@@ -231,11 +197,11 @@ class LogisticPath {
   const LabelledRows& labels_;
   SparsePenalty penalty_;
   VectorXd ones_;
-  Solution null_;
+  LogisticSolution null_;
   std::unique_ptr<Columns> unweighted_;
   std::span<const double> alphas_;
-  std::vector<Solution> path_;
-  std::vector<Solution> retries_;
+  std::vector<LogisticSolution> path_;
+  std::vector<LogisticSolution> retries_;
 };
 
 }  // namespace foldwise::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/solvers/newton_model.hpp>
+#include <foldwise/solvers/secant_history.hpp>
 
 namespace foldwise::detail {
 
@@ -30,31 +31,28 @@ class QuasiNewton {
 
   void set_hessian(const LogisticHessian& hessian, bool is_exact_here) {
     model_ = std::make_unique<NewtonModel>(*objective_, hessian, alpha_);
-    if (is_exact_here && iterations_ < 30) history_.clear();
+    // If exact steps have not converged soon, damping is hiding some curvature, which the secants can learn.
+    if (is_exact_here && iterations_ < long_time / 3) history_.clear();
   }
 
   /// `result` holds the gradient of the loss at the trial point, and then the loss. Returns whether the point was
   /// taken, in which case `propose` must follow.
   bool observe(const double* result) {
     const Index size = x_.size();
-    if (++iterations_ > objective_->settings().max_iterations)
+    if (++iterations_ > objective_->settings().max_iterations) {
       fail(join({"no certified solution within max_iterations = ", iterations_ - 1}));
+    }
     const double value = result[size] + objective_->penalty(trial_, alpha_);
-    if (!(value <= value_ * (1 + 1e-13) - 1e-4 * length_ * decrement_)) {
-      const double excess = value - value_ + length_ * decrement_;
-      length_ *= std::isfinite(excess) ? std::clamp(length_ * decrement_ / (2 * excess), 0.05, 0.5) : 0.05;
-      is_done_ = is_stalled_near_minimum(length_ < 1e-3 && is_still_);
-      is_careful_ = is_careful_ || length_ < 1e-3;
-      if (!(length_ > 1e-30) && !is_done_) fail("rounding error prevents a certified solution");
-      move_trial();
+    if (!(value <= value_ * (1 + loss_rounding) - sufficient_descent * length_ * decrement_)) {
+      shorten_step(value);
       return false;
     }
-    if (unpenalised_ == size - objective_->outputs() &&
-        value < objective_->labels().weights.minCoeff() * std::numbers::ln2 / 2)
-      fail_separated();
+    // A loss below that of the lightest row on the boundary has every row on its own side.
+    const bool classifies_all = value < objective_->labels().weights.minCoeff() * std::numbers::ln2 / 2;
+    if (classifies_all && unpenalised_ == size - objective_->outputs()) fail_separated();
     VectorXd gradient(size);
     for (Index i = 0; i < size; ++i) gradient[i] = result[i] + alpha_ * objective_->l2()[i] * trial_[i];
-    if (gradient_.size() > 0) remember(gradient);
+    if (gradient_.size() > 0) history_.add(x_, trial_, gradient_, gradient);
     x_ = trial_;
     value_ = value;
     gradient_ = std::move(gradient);
@@ -73,20 +71,40 @@ class QuasiNewton {
         decrement_ < previous ? std::log(precision_ * value_ / decrement_) / std::log(decrement_ / previous) : infinity;
     length_ = is_careful_ ? distance_to_corner() : 1;
     move_trial();
-    is_still_ = moves_scores_little();
-    may_be_separable_ = unpenalised_ > 0 && !is_still_ && decrement_ < 1e-6 * value_;
-    if (may_be_separable_ && objective_->separates(direction_, alpha_)) fail_separated();
-    is_done_ = is_still_ ? distance() <= precision_ * value_
-                         : unpenalised_ == 0 && distance() <= square(16 * epsilon) * value_;
-    if (is_done_ && is_still_) x_ = trial_;
-    is_done_ = is_done_ || is_stalled_near_minimum(false);
+    decide_whether_done();
   }
 
  private:
-  struct Secant {
-    VectorXd step;
-    VectorXd change;  ///< Of the gradient.
-  };
+  static constexpr double loss_rounding = 1e-13;
+  static constexpr double sufficient_descent = 1e-4;
+  /// A relative decrement below which the objective counts as flat.
+  static constexpr double flat = 1e-6;
+  /// More passes than a well-conditioned problem takes.
+  static constexpr Index long_time = 100;
+
+  /// To the minimum of a parabola through the rejected `value`, within bounds.
+  void shorten_step(double value) {
+    const double excess = value - value_ + length_ * decrement_;
+    length_ *= std::isfinite(excess) ? std::clamp(length_ * decrement_ / (2 * excess), 0.05, 0.5) : 0.05;
+    const bool is_blocked = length_ < 1e-3;
+    is_careful_ = is_careful_ || is_blocked;
+    is_done_ = is_stalled_near_minimum(is_blocked && is_still_);
+    if (!(length_ > square(epsilon)) && !is_done_) fail("rounding error prevents a certified solution");
+    move_trial();
+  }
+
+  /// The last step is taken unchecked, so only if it is small.
+  void decide_whether_done() {
+    is_still_ = moves_scores_little();
+    may_be_separable_ = unpenalised_ > 0 && !is_still_ && decrement_ < flat * value_;
+    if (may_be_separable_ && objective_->separates(direction_, alpha_)) fail_separated();
+    if (is_still_ && distance() <= precision_ * value_) {
+      x_ = trial_;
+      is_done_ = true;
+    } else {
+      is_done_ = (unpenalised_ == 0 && distance() <= square(16 * epsilon) * value_) || is_stalled_near_minimum(false);
+    }
+  }
 
   [[noreturn]] void fail(const std::string& reason) const {
     throw ConvergenceError(
@@ -104,7 +122,7 @@ class QuasiNewton {
   /// A flat objective is no proof of a minimum while the step still changes the scores. Without a penalty even the
   /// lightest row counts, since it alone may be separable; otherwise the typical score will do.
   [[nodiscard]] bool moves_scores_little() const {
-    if (unpenalised_ > 0 && decrement_ < 1e-6 * value_) {
+    if (unpenalised_ > 0 && decrement_ < flat * value_) {
       const MatrixXd changes = objective_->design().scores(objective_->as_coefficients(direction_));
       return std::all_of(changes.data(), changes.data() + changes.size(),
                          [](double change) { return std::abs(change) < 0.01; });
@@ -118,7 +136,6 @@ class QuasiNewton {
   /// Rounding of the scores can keep the decrement from falling as far as `precision_`. Staying well below the
   /// tolerance for a long time, or until a step is `blocked`, then has to do.
   bool is_stalled_near_minimum(bool blocked) {
-    constexpr Index long_time = 100;
     if (distance() > objective_->settings().tolerance / 30 * value_ || may_be_separable_) return false;
     return blocked || ++stalled_ > long_time;
   }
@@ -135,14 +152,6 @@ class QuasiNewton {
     return distance;
   }
 
-  void remember(const VectorXd& gradient) {
-    constexpr std::size_t memory = 12;
-    if (history_.size() == memory) history_.erase(history_.begin());
-    Secant& secant = history_.emplace_back(Secant{trial_, gradient});
-    add_scaled(secant.step, -1, x_);
-    add_scaled(secant.change, -1, gradient_);
-  }
-
   void move_trial() {
     trial_ = x_;
     add_scaled(trial_, length_, direction_);
@@ -155,7 +164,7 @@ class QuasiNewton {
     const Index size = x_.size();
     signs_.resize(0);
     plain_decrement_ = 0;
-    is_careful_ = is_careful_ || iterations_ > 100;
+    is_careful_ = is_careful_ || iterations_ > long_time;
     if (model_->chooses_face() && !is_careful_ && leaves_face()) {
       if (decrement_ > precision_ * value_) return;
       is_careful_ = true;
@@ -166,7 +175,8 @@ class QuasiNewton {
     if (model_->chooses_face() && is_careful_) {
       direction_ = careful_step(slope, free);
     } else {
-      direction_ = corrected_newton_step(slope, free);
+      const auto solve = [this](VectorXd& v) { model_->solve(v); };
+      direction_ = free.size() > 0 ? history_.restricted(free).step(slope, solve) : history_.step(slope, solve);
       VectorXd plain_step = slope;
       if (!history_.empty()) model_->solve(plain_step);
       plain_decrement_ = history_.empty() ? 0 : dot(slope, plain_step);
@@ -218,38 +228,6 @@ class QuasiNewton {
     }
   }
 
-  /// The two-loop recursion, on the `free` coordinates; on all if that is empty.
-  [[nodiscard]] VectorXd corrected_newton_step(VectorXd v, const VectorXd& free) const {
-    std::vector<Secant> masked(free.size() > 0 ? history_ : std::vector<Secant>());
-    for (Secant& secant : masked) {
-      set_products(secant.step.data(), secant.step.data(), free.data(), free.size());
-      set_products(secant.change.data(), secant.change.data(), free.data(), free.size());
-    }
-    const std::vector<Secant>& secants = free.size() > 0 ? masked : history_;
-    VectorXd curvatures(std::ssize(secants));
-    VectorXd shares(curvatures.size());
-    double scale = 0;
-    for (Index k = shares.size() - 1; k >= 0; --k) {
-      const Secant& secant = at(secants, k);
-      curvatures[k] = dot(secant.step, secant.change);
-      if (!(curvatures[k] > 0)) continue;
-      shares[k] = dot(secant.step, v) / curvatures[k];
-      add_scaled(v, -shares[k], secant.change);
-      if (scale != 0) continue;
-      VectorXd solved = secant.change;
-      model_->solve(solved);
-      scale = curvatures[k] / dot(solved, secant.change);
-    }
-    model_->solve(v);
-    set_scaled(v.data(), scale > 0 ? scale : 1, v.data(), v.size());
-    for (Index k = 0; k < shares.size(); ++k) {
-      if (curvatures[k] > 0)
-        add_scaled(v, shares[k] - dot(at(secants, k).change, v) / curvatures[k], at(secants, k).step);
-    }
-    set_scaled(v.data(), -1, v.data(), v.size());
-    return v;
-  }
-
   const LogisticObjective* objective_;
   double alpha_;
   double precision_;
@@ -263,7 +241,7 @@ class QuasiNewton {
   double decrement_ = 0;
   double plain_decrement_ = 0;  ///< By the model alone, without the secants.
   double length_ = 1;
-  std::vector<Secant> history_;
+  SecantHistory history_;
   std::unique_ptr<NewtonModel> model_;
   Index iterations_ = 0;
   Index stalled_ = 0;
