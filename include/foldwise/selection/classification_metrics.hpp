@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/callback.hpp>
 #include <foldwise/core/labels.hpp>
 #include <foldwise/selection/metrics.hpp>
 #include <optional>

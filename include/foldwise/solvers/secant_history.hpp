@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/core/parallel.hpp>
+#include <foldwise/core/callback.hpp>
 #include <foldwise/numerics/vector_kernels.hpp>
 
 namespace foldwise::detail {
