@@ -99,4 +99,6 @@ configure_file(fragments.cpp.in docs_fragments.cpp @ONLY)
 add_docs_executable(docs_fragments)
 # A fragment names a result in order to show it, and may declare an X of its own.
 target_compile_options(docs_fragments PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-unused;-Wno-shadow>")
-add_test(NAME docs/fragments COMMAND docs_fragments)
+# Fragments run in a folder of their own, where they can read the cars and write files.
+configure_file("${PROJECT_SOURCE_DIR}/examples/data/auto_mpg.csv" files/auto_mpg.csv COPYONLY)
+add_test(NAME docs/fragments COMMAND docs_fragments WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/files")

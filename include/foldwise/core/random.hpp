@@ -33,6 +33,23 @@ class Random {
     for (Index i = std::ssize(values) - 1; i > 0; --i) std::swap(at(values, i), at(values, below(i + 1)));
   }
 
+  /// `count` distinct values from 0, ..., bound - 1, in ascending order. Time and memory follow `count`.
+  Indices distinct(Index count, Index bound) {
+    Indices values;
+    if (2 * count >= bound) {
+      values = consecutive(bound);
+      shuffle(values);
+      values.resize(to_size(count));
+      std::sort(values.begin(), values.end());
+    }
+    while (std::ssize(values) < count) {
+      while (std::ssize(values) < count) values.push_back(below(bound));
+      std::sort(values.begin(), values.end());
+      values.erase(std::unique(values.begin(), values.end()), values.end());
+    }
+    return values;
+  }
+
  private:
   std::uint64_t state_;
 };

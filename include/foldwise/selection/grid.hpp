@@ -1,9 +1,9 @@
 #pragma once
 
 #include <foldwise/core/index_iterator.hpp>
-#include <foldwise/core/table.hpp>
-#include <foldwise/selection/axis.hpp>
-#include <optional>
+#include <foldwise/core/random.hpp>
+#include <foldwise/selection/axes.hpp>
+
 #include <tuple>
 
 namespace foldwise {
@@ -45,67 +45,45 @@ class Grid {
   using value_type = std::remove_cvref_t<std::invoke_result_t<const Factory&, Values...>>;
   using Parameters = std::tuple<Values...>;
 
-  Grid(Factory factory, Axis<Values>... axes) : factory_(std::move(factory)), axes_(std::move(axes)...) {
-    std::apply(
-        [](const auto&... axis) {
-          ((axis.size() == 0
-                ? detail::reject("Grid", "the axis \"", axis.name(), "\" is empty; it needs at least one value")
-                : void()),
-           ...);
-        },
-        axes_);
-    const double count =
-        std::apply([](const auto&... axis) { return (1.0 * ... * detail::to_double(axis.size())); }, axes_);
-    if (count > detail::most_candidates)
-      detail::reject("Grid", "the axes give ", count, " candidates; the limit is ", detail::most_candidates);
-    size_ = static_cast<Index>(count);
-  }
+  Grid(Factory factory, Axis<Values>... axes) : factory_(std::move(factory)), axes_(std::move(axes)...) {}
 
-  [[nodiscard]] std::size_t size() const { return detail::to_size(size_); }
+  [[nodiscard]] std::size_t size() const { return sampled_.empty() ? detail::to_size(axes_.size()) : sampled_.size(); }
   [[nodiscard]] value_type operator[](Index candidate) const { return std::apply(factory_, parameters(candidate)); }
+  [[nodiscard]] Parameters parameters(Index candidate) const { return axes_.values(point(candidate)); }
 
   using Iterator = detail::IndexIterator<Grid, value_type>;
   [[nodiscard]] Iterator begin() const { return {*this, 0}; }
-  [[nodiscard]] Iterator end() const { return {*this, size_}; }
+  [[nodiscard]] Iterator end() const { return {*this, std::ssize(*this)}; }
 
-  [[nodiscard]] Parameters parameters(Index candidate) const {
-    return collect<Parameters>(candidate, [](const auto& axis, Index i) { return axis[i]; });
-  }
-
-  [[nodiscard]] detail::TextRow names() const {
-    return collect<detail::TextRow>(0, [](const auto& axis, Index /*i*/) { return axis.name(); });
-  }
-
-  [[nodiscard]] detail::TextRow labels(Index candidate) const {
-    return collect<detail::TextRow>(candidate, [](const auto& axis, Index i) { return axis.label(i); });
-  }
-
-  /// The names of the axes at whose edge a candidate lies.
-  [[nodiscard]] detail::TextRow edges(Index candidate) const {
-    auto names = collect<std::vector<std::optional<std::string>>>(candidate, [](const auto& axis, Index i) {
-      return axis.is_edge(i) ? std::optional(axis.name()) : std::nullopt;
-    });
-    detail::TextRow result;
-    for (const auto& name : names) {
-      if (name) result.push_back(*name);
-    }
+  /// `count` distinct candidates, or all if there are no more, drawn at random and kept in their order.
+  [[nodiscard]] Grid sample(Index count, std::uint64_t seed = 0) const {
+    if (count < 1 || count > detail::most_candidates)
+      detail::reject("Grid::sample", "count is ", count, "; it must be from 1 to ", detail::most_candidates);
+    Grid result = *this;
+    result.sampled_ = detail::Random(seed).distinct(std::min<Index>(count, std::ssize(*this)), std::ssize(*this));
+    for (Index& candidate : result.sampled_) candidate = point(candidate);
     return result;
   }
 
+  /// For a search whose winner is `best`.
+  [[nodiscard]] detail::CandidateLabels labels(Index best) const {
+    return {axes_.names(),
+            [axes = axes_, sampled = sampled_](Index c) {
+              return axes.labels(sampled.empty() ? c : detail::at(sampled, c));
+            },
+            axes_.edges(point(best))};
+  }
+
  private:
-  /// `Result{get(axis, position on it)...}`
-  template <class Result, class Get>
-  [[nodiscard]] Result collect(Index candidate, const Get& get) const {
-    if (candidate < 0 || candidate >= size_)
-      detail::reject("Grid", "there is no candidate ", candidate, " among ", size_);
-    Index stride = size_;
-    const auto next_position = [&](Index length) { return candidate / (stride /= length) % length; };
-    return std::apply([&](const auto&... axis) { return Result{get(axis, next_position(axis.size()))...}; }, axes_);
+  [[nodiscard]] Index point(Index candidate) const {
+    if (candidate < 0 || candidate >= std::ssize(*this))
+      detail::reject("Grid", "there is no candidate ", candidate, " among ", size());
+    return sampled_.empty() ? candidate : detail::at(sampled_, candidate);
   }
 
   Factory factory_;
-  std::tuple<Axis<Values>...> axes_;
-  Index size_ = 0;
+  detail::Axes<Values...> axes_;
+  detail::Indices sampled_;  ///< Empty if every point is a candidate.
 };
 
 }  // namespace foldwise

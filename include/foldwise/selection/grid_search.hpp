@@ -16,24 +16,23 @@ concept LabelsItself = requires(const Candidates& grid) {
 /// Plain candidates go by their position, and by their alpha if they have one. The edge is that of simplicity where the
 /// estimator defines it, and otherwise that of the list.
 template <class E>
-SearchScores label_by_position(ScoreTable table, Index best, const std::vector<E>& candidates) {
-  constexpr bool has_alpha = requires(const E& estimator) {
-    { estimator.alpha } -> std::convertible_to<double>;
-  };
-  const auto label = [&](Index c) {
-    TextRow row{join({c})};
-    if constexpr (has_alpha) row.push_back(to_text(static_cast<double>(at(candidates, c).alpha)));
-    return row;
+CandidateLabels label_by_position(const std::vector<E>& candidates, Index best) {
+  std::vector<double> alphas;
+  if constexpr (requires(const E& estimator) {
+                  { estimator.alpha } -> std::convertible_to<double>;
+                }) {
+    for (const E& candidate : candidates) alphas.push_back(static_cast<double>(candidate.alpha));
+  }
+  const TextRow names = alphas.empty() ? TextRow{"candidate"} : TextRow{"candidate", "alpha"};
+  auto label = [alphas = std::move(alphas)](Index c) {
+    return alphas.empty() ? TextRow{join({c})} : TextRow{join({c}), to_text(at(alphas, c))};
   };
   const E& winner = at(candidates, best);
   const bool has_simpler = std::ranges::any_of(candidates, [&](const E& other) { return simpler(other, winner); });
   const bool has_richer = std::ranges::any_of(candidates, [&](const E& other) { return simpler(winner, other); });
   const bool is_edge =
       has_simpler || has_richer ? has_simpler != has_richer : (best == 0) != (best + 1 == std::ssize(candidates));
-  return {std::move(table),
-          best,
-          {has_alpha ? TextRow{"candidate", "alpha"} : TextRow{"candidate"}, label,
-           is_edge ? TextRow{"candidate"} : TextRow{}}};
+  return {names, std::move(label), is_edge ? TextRow{"candidate"} : TextRow{}};
 }
 
 }  // namespace detail
@@ -63,12 +62,11 @@ template <std::ranges::sized_range Candidates, FeatureData X, DenseData Y, class
       return detail::simpler(detail::at(estimators, a), detail::at(estimators, b));
     });
     if constexpr (detail::LabelsItself<std::remove_cvref_t<Candidates>>) {
-      const auto label = [&](Index c) { return candidates.labels(c); };
-      return SearchResult(SearchScores(std::move(table), best, {candidates.names(), label, candidates.edges(best)}),
-                          detail::at(estimators, best), evaluation.fit(best), candidates.parameters(best));
+      return SearchResult(SearchScores(std::move(table), best, candidates.labels(best)), detail::at(estimators, best),
+                          evaluation.fit(best), candidates.parameters(best));
     } else {
-      return SearchResult(detail::label_by_position(std::move(table), best, estimators), detail::at(estimators, best),
-                          evaluation.fit(best), nullptr);
+      return SearchResult(SearchScores(std::move(table), best, detail::label_by_position(estimators, best)),
+                          detail::at(estimators, best), evaluation.fit(best), nullptr);
     }
   }
 }

@@ -41,9 +41,15 @@ class ScoreTable {
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] const MatrixXd& scores() const { return scores_; }
   [[nodiscard]] const VectorXd& means() const { return means_; }
-  [[nodiscard]] const Failure& failure(Index candidate) const {
+  [[nodiscard]] std::string metric_name() const { return join({metric_.is_pooled ? "pooled " : "", metric_.name}); }
+
+  void check_candidate(Index candidate) const {
     if (candidate < 0 || candidate >= scores_.rows())
       reject("SearchResult", "there is no candidate ", candidate, " among ", scores_.rows());
+  }
+
+  [[nodiscard]] const Failure& failure(Index candidate) const {
+    check_candidate(candidate);
     return at(failures_, candidate);
   }
   [[nodiscard]] Index counted_folds() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/table.hpp>
+#include <foldwise/selection/candidate_labels.hpp>
 #include <foldwise/selection/score_table.hpp>
 
 namespace foldwise {
@@ -8,17 +9,8 @@ namespace foldwise {
 /// What a search found, apart from the winner's estimator and model. It prints as a short table.
 class SearchScores {
  public:
-  /// What to call the candidates.
-  struct Labels {
-    detail::TextRow names;
-    detail::Callback<detail::TextRow(Index)> of;
-    detail::TextRow edges;  ///< The names at whose edge the winner lies.
-  };
-
-  SearchScores(detail::ScoreTable table, Index best, const Labels& labels)
-      : table_(std::move(table)), best_(best), names_(labels.names), edges_(labels.edges), shown_(leaders()) {
-    for (const Index candidate : shown_) labels_.push_back(labels.of(candidate));
-  }
+  SearchScores(detail::ScoreTable table, Index best, detail::CandidateLabels labels)
+      : table_(std::move(table)), best_(best), labels_(std::move(labels)) {}
 
   /// Candidates x folds. A failed candidate and a fold of no weight have NaN.
   [[nodiscard]] const Eigen::MatrixXd& scores() const& { return table_.scores(); }
@@ -40,8 +32,17 @@ class SearchScores {
   [[nodiscard]] Index best_index() const { return best_; }
   [[nodiscard]] double best_score() const { return mean_scores()[best_]; }
   /// Whether the winner is at an end of the values tried, so that a wider search might do better.
-  [[nodiscard]] bool best_on_edge() const { return !edges_.empty(); }
+  [[nodiscard]] bool best_on_edge() const { return !labels_.edges.empty(); }
   [[nodiscard]] Method method() const { return table_.method(); }
+
+  /// Such as "mean_squared_error" or "pooled r2_score".
+  [[nodiscard]] std::string metric_name() const { return table_.metric_name(); }
+  /// A grid's axes, and a candidate's values on them as text. A plain list has "candidate" and perhaps "alpha".
+  [[nodiscard]] std::vector<std::string> parameter_names() const { return labels_.names; }
+  [[nodiscard]] std::vector<std::string> parameter_labels(Index candidate) const {
+    table_.check_candidate(candidate);
+    return labels_.of(candidate);
+  }
 
   friend std::ostream& operator<<(std::ostream& stream, const SearchScores& search) { return stream << search.text(); }
 
@@ -60,11 +61,12 @@ class SearchScores {
   [[nodiscard]] std::string text() const {
     using detail::join;
     const bool has_errors = table_.counted_folds() > 1;
-    std::vector<detail::TextRow> rows{names_};
-    rows[0].push_back(join({table_.metric().is_pooled ? "pooled " : "", table_.metric().name}));
+    const detail::Indices shown = leaders();
+    std::vector<detail::TextRow> rows{labels_.names};
+    rows[0].push_back(metric_name());
     if (has_errors) rows[0].emplace_back("standard error");
-    for (const Index c : shown_) {
-      detail::TextRow& row = rows.emplace_back(labels_[rows.size() - 1]);
+    for (const Index c : shown) {
+      detail::TextRow& row = rows.emplace_back(labels_.of(c));
       row.push_back(failed(c) ? "-" : detail::to_text(mean_scores()[c]));
       if (has_errors) row.push_back(failed(c) ? "-" : detail::to_text(table_.standard_error("", c), 3));
       if (failed(c)) row.push_back("failed: " + failure(c));
@@ -74,19 +76,17 @@ class SearchScores {
     const Index count = mean_scores().size();
     Index failures = 0;
     for (Index c = 0; c < count; ++c) failures += failed(c) ? 1 : 0;
-    if (std::ssize(shown_) < count)
-      result += join({"The best ", shown_.size(), " of ", count, " candidates",
+    if (std::ssize(shown) < count)
+      result += join({"The best ", shown.size(), " of ", count, " candidates",
                       failures > 0 ? join({", of which ", failures, " failed"}) : "", ".\n"});
-    for (const std::string& name : edges_) result += join({"The best ", name, " is at the edge of those tried.\n"});
+    for (const std::string& name : labels_.edges)
+      result += join({"The best ", name, " is at the edge of those tried.\n"});
     return result;
   }
 
   detail::ScoreTable table_;
   Index best_;
-  detail::TextRow names_;
-  detail::TextRow edges_;
-  detail::Indices shown_;
-  std::vector<detail::TextRow> labels_;
+  detail::CandidateLabels labels_;
 };
 
 /// `Parameters` is the tuple of a grid's axes, or `std::nullptr_t` if the candidates were not a grid.
