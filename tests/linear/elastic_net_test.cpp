@@ -45,4 +45,14 @@ TEST_CASE("ElasticNet applies penalty factors to both penalties, with every othe
   CHECK(optimality_violation(problem, objective, fit(estimator, problem)) < 1e-9);
 }
 
+TEST_CASE("An elastic net path with a large support is optimal at every alpha, on a factor that lags behind") {
+  const Problem problem = make_problem({.rows = GENERATE(250, 900), .columns = 400, .noise = 2});
+  const VectorXd alphas = fw::geomspace(1e-2, 5e-4, 40);
+  const MatrixXd path = fw::regularization_path(fw::ElasticNet{}, problem.X, problem.y, alphas).coefficients();
+  for (Index k = 0; k < alphas.size(); k += 3) {
+    const Objective objective{.l1 = alphas(k) / 2, .l2 = alphas(k) / 2};
+    CHECK(optimality_violation(problem.X, problem.y, problem.weights_or_ones(), objective, path.col(k)) < 1e-10);
+  }
+}
+
 }  // namespace elastic_net_test

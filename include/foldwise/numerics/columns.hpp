@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <foldwise/core/scratch.hpp>
+#include <foldwise/numerics/vector_kernels.hpp>
 
 namespace foldwise::detail {
 
@@ -38,6 +39,17 @@ class Columns {
   }
   /// result += factor A[:, columns] W
   virtual void add_combination(View result, IndexSpan columns, ConstView w, double factor) const = 0;
+  /// gradient += A' r, and then returns A (scales gradient), over every feature. Sparse columns need one pass for both.
+  [[nodiscard]] virtual VectorXd correlate_and_combine(const VectorXd& r, const VectorXd& scales,
+                                                       VectorXd& gradient) const {
+    add_scaled(gradient.data(), 1, correlate(r).data(), gradient.size());
+    VectorXd step(gradient.size());
+    set_products(step.data(), gradient.data(), scales.data(), step.size());
+    VectorXd image = filled(r.size(), 0);
+    add_combination(image, consecutive(step.size()), step, 1);
+    return image;
+  }
+
   /// A[:, a]' A[:, b]
   [[nodiscard]] virtual MatrixXd cross(IndexSpan a, IndexSpan b) const = 0;
   /// The lower triangle of A A'.

@@ -64,7 +64,7 @@ FOLDWISE_INLINE inline void pack_rows(ConstView a, double factor, double* packed
   }
 }
 
-/// C += A B for one tile, whose sums are held in registers. B's columns are contiguous. Meanwhile as
+/// C += A B for one tile, whose sums are held in registers. Meanwhile as
 /// many elements as B has are fetched from `upcoming`.
 template <class P, Index Packs>
 FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b, const double* upcoming) {
@@ -81,7 +81,7 @@ FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b
     P a[Packs];
     FOLDWISE_UNROLL for (Index i = 0; i < Packs; ++i) a[i] = P::load(packed_a + (i * b.rows + k) * P::width);
     FOLDWISE_UNROLL for (Index j = 0; j < width; ++j) {
-      const P element = P::all(columns[j][k]);
+      const P element = P::all(columns[j][k * b.row_step]);
       FOLDWISE_UNROLL for (Index i = 0; i < Packs; ++i) sums[j][i] = sums[j][i].plus_product(a[i], element);
     }
   }
@@ -107,8 +107,8 @@ inline void add_block(View c, ConstView a, ConstView b, double factor, Index rea
     pack_rows<P>(a, factor, packed);
     for (Index j = 0; j < c.cols; j += tile_width<P>) {
       const Index width = std::min(tile_width<P>, c.cols - j);
-      const ConstView columns(b.column(j), b.rows, width, 1, b.col_step);
-      const double* upcoming = j + 3 * width <= c.cols ? b.column(j + 2 * width) : packed;
+      const ConstView columns(b.column(j), b.rows, width, b.row_step, b.col_step);
+      const double* upcoming = b.row_step == 1 && j + 3 * width <= c.cols ? b.column(j + 2 * width) : packed;
       for (Index i = std::max<Index>(0, j - reach) / P::width * P::width; i < c.rows;) {
         // Two packs twice keep the multipliers busier than three and then one.
         const Index packs_left = divide_up(c.rows - i, P::width);
@@ -138,7 +138,8 @@ inline void add_panel(View c, ConstView a, ConstView b, double factor, Index rea
   double* packed = packed_a.block(height * depth, 1).data;
   for (Index k = 0; k < a.cols; k += depth) {
     ConstView b_rows = b.row_range(k, std::min(depth, a.cols - k));
-    if (b.row_step != 1) {
+    // Rows that are far apart, or an even number of cache lines apart, would evict one another.
+    if (b.row_step != 1 && (b.row_step > 1024 || b.row_step % 16 == 0)) {
       const View contiguous = copied_b.block(b_rows.rows, b_rows.cols);
       copy(b_rows, contiguous);
       b_rows = contiguous;

@@ -16,8 +16,9 @@ struct CompressedColumns {
 class SparseColumns final : public Columns {
  public:
   SparseColumns(CompressedColumns columns, VectorXd roots)
-      : stored_(std::move(columns)), roots_(std::move(roots)), overlaps_(stored_.shifts.size()) {
-    for (Index j = 0; j < overlaps_.size(); ++j) overlaps_[j] = stored_dot(stored(j), roots_.data());
+      : stored_(std::move(columns)), roots_(std::move(roots)), overlaps_(filled(stored_.shifts.size(), 0)) {
+    for_each_part(consecutive(overlaps_.size()),
+                  [this](Index j) { overlaps_[j] = stored_dot(stored(j), roots_.data()); });
   }
 
   [[nodiscard]] MatrixXd correlate(ConstView r) const override { return correlate(r, consecutive(overlaps_.size())); }
@@ -43,21 +44,21 @@ class SparseColumns final : public Columns {
   }
 
   void add_combination(View result, IndexSpan columns, ConstView w, double factor) const override {
-    const double work = nanoseconds(columns);
-    const Index chunks = work > 20 * to_double(result.rows) && w.cols == 1 ? 4 : 1;
-    parallel_for(w.cols, threads_for(w.cols, work * to_double(w.cols)), [&](Index k, Index /*worker*/) {
-      const MatrixXd sum = sum_chunks(result.rows, 1, chunks, work, [&](Index chunk, View part, Scratch& /*scratch*/) {
-        double shift = 0;
-        for (Index j = w.rows * chunk / chunks; j < w.rows * (chunk + 1) / chunks; ++j) {
-          const double weight = w(j, k);
-          if (weight == 0) continue;
-          const ColumnEntries column = stored(at(columns, j));
-          for (Index e = 0; e < column.count; ++e) part.data[column.rows[e]] += weight * column.values[e];
-          shift += weight * column.shift;
-        }
-        add_scaled(part.data, -shift, roots_.data(), part.rows);
-      });
-      add_scaled(result.column(k), factor, sum.data(), result.rows);
+    parallel_for(
+        w.cols, threads_for(w.cols, nanoseconds(columns.size()) * to_double(w.cols)), [&](Index k, Index /*worker*/) {
+          const MatrixXd sum =
+              combine(w.rows, w.cols == 1, [&](Index j) { return std::pair(stored(at(columns, j)), w(j, k)); });
+          add_scaled(result.column(k), factor, sum.data(), result.rows);
+        });
+  }
+
+  [[nodiscard]] VectorXd correlate_and_combine(const VectorXd& r, const VectorXd& scales,
+                                               VectorXd& gradient) const override {
+    const double sum = dot(r, roots_);
+    return combine(gradient.size(), true, [&](Index j) {
+      const ColumnEntries column = stored(j);
+      gradient[j] += stored_dot(column, r.data()) - column.shift * sum;
+      return std::pair(column, scales[j] * gradient[j]);
     });
   }
 
@@ -133,9 +134,26 @@ class SparseColumns final : public Columns {
             stored_.shifts[j], overlaps_[j]};
   }
 
-  /// A rough time for one pass over some columns.
-  [[nodiscard]] double nanoseconds(IndexSpan columns) const {
-    return to_double(std::ssize(stored_.values)) * to_double(std::ssize(columns)) / to_double(overlaps_.size() + 1);
+  /// A rough time for one pass over so many columns.
+  [[nodiscard]] double nanoseconds(std::size_t columns) const {
+    return to_double(std::ssize(stored_.values)) * static_cast<double>(columns) / to_double(overlaps_.size() + 1);
+  }
+
+  /// The sum over j of the column times the weight that `term(j)` gives.
+  template <class Term>
+  [[nodiscard]] MatrixXd combine(Index terms, bool may_cut, const Term& term) const {
+    const double work = nanoseconds(to_size(terms));
+    const Index chunks = may_cut && work > 20 * to_double(roots_.size()) ? 4 : 1;
+    return sum_chunks(roots_.size(), 1, chunks, work, [&](Index chunk, View part, Scratch& /*scratch*/) {
+      double shift = 0;
+      for (Index j = terms * chunk / chunks; j < terms * (chunk + 1) / chunks; ++j) {
+        const auto [column, weight] = term(j);
+        if (weight == 0) continue;
+        for (Index e = 0; e < column.count; ++e) part.data[column.rows[e]] += weight * column.values[e];
+        shift += weight * column.shift;
+      }
+      add_scaled(part.data, -shift, roots_.data(), part.rows);
+    });
   }
 
   /// Calls `body` with each position in `columns`, in parallel.
@@ -143,7 +161,7 @@ class SparseColumns final : public Columns {
   void for_each_part(IndexSpan columns, const Body& body) const {
     constexpr Index parts = 64;
     const Index count = std::ssize(columns);
-    parallel_for(parts, threads_for(parts, nanoseconds(columns)), [&](Index part, Index /*worker*/) {
+    parallel_for(parts, threads_for(parts, nanoseconds(columns.size())), [&](Index part, Index /*worker*/) {
       for (Index j = count * part / parts; j < count * (part + 1) / parts; ++j) body(j);
     });
   }

@@ -52,7 +52,7 @@ class SparseSource final : public Source, SparseOperations {
   }
 
   void check(std::string_view caller) const override {
-    for_each_entry([&](Index i, Index j, double value) {
+    for_each_entry(0, x_.outerSize(), [&](Index i, Index j, double value) {
       if (!std::isfinite(value)) reject_element(caller, "X", i, j, value);
     });
   }
@@ -68,8 +68,8 @@ class SparseSource final : public Source, SparseOperations {
   }
 
   template <class Visit>
-  void for_each_entry(const Visit& visit) const {
-    for (Index outer = 0; outer < x_.outerSize(); ++outer) {
+  void for_each_entry(Index first_outer, Index last_outer, const Visit& visit) const {
+    for (Index outer = first_outer; outer < last_outer; ++outer) {
       for (Index e = x_.outerIndexPtr()[outer], end = end_of(outer); e < end; ++e) {
         const Index inner = x_.innerIndexPtr()[e];
         visit(row_major ? outer : inner, row_major ? inner : outer, static_cast<double>(x_.valuePtr()[e]));
@@ -77,15 +77,20 @@ class SparseSource final : public Source, SparseOperations {
     }
   }
 
-  /// Calls `visit(place, column, value)` for the entries of `rows`, where `place` is a position in `rows`.
+  /// Calls `visit(place, column, value)` for the entries of `rows`, where `place` is a position in `rows`. Different
+  /// columns may be visited from different threads.
   template <class Visit>
   void for_each_entry(IndexSpan rows, const Visit& visit) const {
     Indices first(to_size(x_.rows()), -1);
     Indices next(rows.size());
     for (Index place = 0; place < std::ssize(rows); ++place)
       at(next, place) = std::exchange(at(first, at(rows, place)), place);
-    for_each_entry([&](Index i, Index j, double value) {
-      for (Index place = at(first, i); place >= 0; place = at(next, place)) visit(place, j, value);
+    const Index parts = row_major ? 1 : 64;
+    parallel_for(parts, threads_for(parts, to_double(nonzeros())), [&](Index part, Index /*worker*/) {
+      for_each_entry(x_.outerSize() * part / parts, x_.outerSize() * (part + 1) / parts,
+                     [&](Index i, Index j, double value) {
+                       for (Index place = at(first, i); place >= 0; place = at(next, place)) visit(place, j, value);
+                     });
     });
   }
 

@@ -77,6 +77,16 @@ FOLDWISE_OUT_OF_LINE inline void solve_triangular(ConstView r, View b, bool tran
 inline void solve_transposed(ConstView r, View b) { solve_triangular(r, b, true); }
 inline void solve_upper(ConstView r, View b) { solve_triangular(r, b, false); }
 
+/// B <- (R' R)^-1 B
+inline void solve_factored(ConstView r, View b) {
+  solve_transposed(r, b);
+  solve_upper(r, b);
+}
+inline void solve_factored(ConstView r, double* x) {
+  solve_transposed(r, x);
+  solve_upper(r, x);
+}
+
 /// Overwrites the upper triangle of A with R, where R' R = A. Returns false if A is not positive definite.
 FOLDWISE_OUT_OF_LINE inline bool cholesky_in_place(View a) {
   if (a.cols <= smallest_split) {
@@ -134,8 +144,7 @@ FOLDWISE_OUT_OF_LINE inline double inverse_gram_norm(ConstView r, const VectorXd
     if (!std::isfinite(norm(x))) return infinity;
     set_scaled(x.data(), 1 / norm(x), x.data(), r.cols);
     set_products(x.data(), x.data(), units.data(), r.cols);
-    solve_transposed(r, x.data());
-    solve_upper(r, x.data());
+    solve_factored(r, x.data());
     set_products(x.data(), x.data(), units.data(), r.cols);
   }
   const double length = norm(x);

@@ -8,6 +8,9 @@ namespace foldwise::detail {
 /// Solves the elastic net exactly. With the signs of the active coefficients fixed the objective is quadratic, so one
 /// Newton step minimises it. Coefficients that reach zero on the way leave, those whose coordinate could descend enter,
 /// and the objective falls at every step. From the previous alpha's solution that takes a few steps.
+///
+/// A new alpha changes the ridge, and so the whole factor. A large face keeps an earlier alpha's instead, and centres
+/// the excess ridge on the current point: each step then minimises a majoriser, and the steps converge linearly.
 class ActiveSet {
  public:
   /// `features` names the face's slots, and may grow between calls. With `is_last_resort`, a column that the face finds
@@ -31,33 +34,14 @@ class ActiveSet {
     alpha_ = alpha;
     iterations_ = 0;
     slots_.resize(features_.size());
-    VectorXd ridge(std::ssize(features_));
-    for (Index slot = 0; slot < ridge.size(); ++slot) {
-      ridge[slot] = alpha * penalty_.l2(at(features_, slot));
-      at(slots_, slot).is_barred = false;
-    }
-    if (!face_.set_ridge(ridge)) {
-      if (!is_last_resort_) return std::nullopt;
-      forget_dropped();
-    }
+    for (Slot& slot : slots_) slot.is_barred = false;
+    const bool may_lag = !is_last_resort_ && size() >= 128 && alpha < factored_alpha_ && factored_alpha_ < 2 * alpha;
+    if (!factor_at(may_lag ? factored_alpha_ : alpha)) return std::nullopt;
     descend();
-    for (Indices entering = violators(candidates); !entering.empty(); entering = violators(candidates)) {
-      const Index before = size();
-      face_.append(entering);
-      for (Index i = before; i < size(); ++i) state(i).is_active = true;
-      if (size() == before) {
-        entering.erase(entering.begin() + 1, entering.end());
-        if (!exchange(entering[0])) {
-          if (!is_last_resort_) return std::nullopt;
-          at(slots_, entering[0]).is_barred = true;
-        }
-      }
-      descend();
-      // In exact arithmetic one of them stays. If none did, they violate by rounding error alone.
-      if (size() == before &&
-          std::none_of(entering.begin(), entering.end(), [&](Index slot) { return at(slots_, slot).is_active; })) {
-        for (const Index slot : entering) at(slots_, slot).is_barred = true;
-      }
+    while (true) {
+      Indices entering = violators(candidates);
+      if (entering.empty() && unsettled_ <= 1) break;
+      if (!(entering.empty() ? settle() : admit(std::move(entering)))) return std::nullopt;
     }
     SparseSolution solution{face_.active(), VectorXd(size())};
     for (Index i = 0; i < size(); ++i) {
@@ -80,6 +64,58 @@ class ActiveSet {
   [[nodiscard]] bool is_bounded(Index slot) const { return penalty_.is_bounded(at(features_, slot)); }
   Slot& state(Index position) { return at(slots_, at(face_.active(), position)); }
 
+  /// Returns false if the face is too imprecise to go on, as do `settle` and `admit`.
+  bool factor_at(double alpha) {
+    factored_alpha_ = alpha;
+    VectorXd ridge(std::ssize(features_));
+    for (Index slot = 0; slot < ridge.size(); ++slot) ridge[slot] = alpha * penalty_.l2(at(features_, slot));
+    if (face_.set_ridge(ridge)) return true;
+    if (is_last_resort_) forget_dropped();
+    return is_last_resort_;
+  }
+
+  [[nodiscard]] double excess_ridge(Index slot) const {
+    return (factored_alpha_ - alpha_) * penalty_.l2(at(features_, slot));
+  }
+
+  bool catch_up() {
+    if (!factor_at(alpha_)) return false;
+    descend();
+    return true;
+  }
+
+  /// Steps until the excess ridge has no effect, unless a new factor would be quicker.
+  bool settle() {
+    for (Index budget = size() / 48; unsettled_ > 1; --budget) {
+      const double before = unsettled_;
+      descend();
+      if (!(unsettled_ * std::pow(std::min(1.0, unsettled_ / before), to_double(budget)) <= 1)) return catch_up();
+    }
+    return true;
+  }
+
+  bool admit(Indices entering) {
+    const Index before = size();
+    const bool was_settled = unsettled_ <= 1;
+    face_.append(entering);
+    for (Index i = before; i < size(); ++i) state(i).is_active = true;
+    if (size() == before) {
+      if (excess_ridge(entering[0]) > 0 || !was_settled) return catch_up();
+      entering.erase(entering.begin() + 1, entering.end());
+      if (!exchange(entering[0])) {
+        if (!is_last_resort_) return false;
+        at(slots_, entering[0]).is_barred = true;
+      }
+    }
+    descend();
+    // In exact arithmetic one of them stays. If none did, they violate by rounding error alone.
+    if (was_settled && size() == before &&
+        std::none_of(entering.begin(), entering.end(), [&](Index slot) { return at(slots_, slot).is_active; })) {
+      for (const Index slot : entering) at(slots_, slot).is_barred = true;
+    }
+    return true;
+  }
+
   /// With less ridge, the face has found some active columns dependent.
   void forget_dropped() {
     std::vector<Slot> kept(slots_.size());
@@ -89,7 +125,10 @@ class ActiveSet {
 
   VectorXd pull() {
     VectorXd result(size());
-    for (Index i = 0; i < size(); ++i) result[i] = state(i).sign * l1(at(face_.active(), i));
+    for (Index i = 0; i < size(); ++i) {
+      const Index slot = at(face_.active(), i);
+      result[i] = state(i).sign * l1(slot) - excess_ridge(slot) * state(i).value;
+    }
     return result;
   }
 
@@ -127,7 +166,13 @@ class ActiveSet {
       for (Index i = 0; i < size(); ++i) direction[i] -= state(i).value;
       const double distance = distance_to_corner(direction);
       if (distance > 1) {
-        for (Index i = 0; i < size(); ++i) state(i).value = target[i];
+        unsettled_ = 0;
+        for (Index i = 0; i < size(); ++i) {
+          const Index slot = at(face_.active(), i);
+          state(i).value = target[i];
+          if (excess_ridge(slot) > 0)
+            unsettled_ = std::max(unsettled_, excess_ridge(slot) * std::abs(direction[i]) / face_.slack(slot));
+        }
         return;
       }
       move_to_corner(direction, distance);
@@ -188,6 +233,8 @@ class ActiveSet {
   std::vector<Slot> slots_;
   Indices near_;
   double alpha_ = 0;
+  double factored_alpha_ = 0;
+  double unsettled_ = 0;  ///< The gradient that the excess ridge left after the last step, in rounding errors.
   Index iterations_ = 0;
 };
 

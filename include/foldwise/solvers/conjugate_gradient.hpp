@@ -77,20 +77,24 @@ class ConjugateGradient {
     VectorXd residual = y;
     add_scaled(residual, -1, times_a(w));
     VectorXd direction = filled(p, 0);
+    VectorXd image = filled(y.size(), 0);  // A times the direction
+    const VectorXd scales = rescale ? inverse_squares : filled(p, 1);
+    VectorXd gradient(p);
     VectorXd scaled(p);
     const double enough = square(tolerance) * dot(y, y) * std::sqrt(to_double(p));
     double previous = infinity;
     for (Index iteration = 0; iteration < most_iterations; ++iteration) {
-      MatrixXd gradient = problem_.columns().correlate(residual);
-      add_scaled(gradient.data(), -alpha, w.data(), p);
+      set_scaled(gradient.data(), -alpha, w.data(), p);
+      const VectorXd step_image = problem_.columns().correlate_and_combine(residual, scales, gradient);
       set_products(scaled.data(), gradient.data(), inverse_squares.data(), p);
       if (dot(scaled.data(), gradient.data(), p) <= enough) return true;
       const double* step = rescale ? scaled.data() : gradient.data();
       const double current = dot(step, gradient.data(), p);
       set_scaled(direction.data(), current / previous, direction.data(), p);
       add_scaled(direction.data(), 1, step, p);
+      set_scaled(image.data(), current / previous, image.data(), image.size());
+      add_scaled(image, 1, step_image);
       previous = current;
-      const VectorXd image = times_a(direction);
       const double length =
           dot(direction.data(), gradient.data(), p) / (dot(image, image) + alpha * dot(direction, direction));
       add_scaled(w, length, direction);

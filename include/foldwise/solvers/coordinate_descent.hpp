@@ -140,8 +140,7 @@ class CoordinateDescent {
     for (Index k = 0; k < memory; ++k) r(k, k) *= 1 + 1e-10;
     if (!cholesky_in_place(r)) return;
     VectorXd shares = filled(memory, 1);
-    solve_transposed(r, shares.data());
-    solve_upper(r, shares.data());
+    solve_factored(r, shares.data());
     set_scaled(shares.data(), 1 / shares.sum(), shares.data(), memory);
     // As changes from the last iterate, so that large shares multiply small numbers.
     const auto change = [&](MatrixXd history) {

@@ -83,8 +83,7 @@ class GramFace final : public Face {
   VectorXd minimiser(const VectorXd& pull) override {
     VectorXd w = select(set_.with_target, active());
     add_scaled(w, -1, pull);
-    solve_transposed(factor(), w.data());
-    solve_upper(factor(), w.data());
+    solve_factored(factor(), w.data());
     by_slot_ = filled(std::ssize(set_.features), 0);
     reach_ = set_.target_length;
     for (Index i = 0; i < size(); ++i) {
@@ -115,8 +114,7 @@ class GramFace final : public Face {
   void solve(VectorXd& by_slot) const {
     VectorXd values = select(by_slot, active());
     const ConstView r = view(r_).block(0, 0, size(), size());
-    solve_transposed(r, values.data());
-    solve_upper(r, values.data());
+    solve_factored(r, values.data());
     by_slot.setZero();
     for (Index i = 0; i < size(); ++i) by_slot[at(active(), i)] = values[i];
   }

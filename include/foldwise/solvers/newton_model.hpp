@@ -44,8 +44,7 @@ class NewtonModel {
       for (Index i = 0; i < v.size(); ++i) v[i] /= diagonal_[i];
     }
     for (Index k = 0; k < std::ssize(factors_); ++k) {
-      solve_transposed(at(factors_, k), &v[k * objective_.width()]);
-      solve_upper(at(factors_, k), &v[k * objective_.width()]);
+      solve_factored(at(factors_, k), &v[k * objective_.width()]);
     }
     for (Index j = 0; j < objective_.width(); ++j) {
       if (!sums_to_zero(j)) continue;
@@ -63,8 +62,7 @@ class NewtonModel {
       return block;
     });
     VectorXd values = select(slope, free);
-    solve_transposed(r, values.data());
-    solve_upper(r, values.data());
+    solve_factored(r, values.data());
     VectorXd step = filled(slope.size(), 0);
     for (Index i = 0; i < values.size(); ++i) step[at(free, i)] = -values[i];
     return step;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/solvers/small_ridge.hpp>
 #include <foldwise/solvers/alpha_band.hpp>
 #include <foldwise/solvers/conjugate_gradient.hpp>
 #include <foldwise/solvers/refinement.hpp>
@@ -46,8 +47,7 @@ inline void refine_dual(const Problem& problem, const RidgeSystem& system, std::
       MatrixXd change = problem.read(problem.target_columns());
       problem.columns().add_combination(change, system.features(), own_w, -1);
       add_scaled(change.data(), -alpha, own_u.data, change.size());
-      solve_transposed(system.factor(alpha).r, view(change));
-      solve_upper(system.factor(alpha).r, view(change));
+      solve_factored(system.factor(alpha).r, view(change));
       add_scaled(own_u.data, 1, change.data(), change.size());
       add_scaled(own_w.data, 1, system.coefficients(std::move(change)).data(), own_w.rows * targets);
     }
@@ -75,6 +75,9 @@ inline LinearFits solve_system(const Problem& problem, const RidgeSystem& system
 
 /// Minimises RSS + alpha |w|^2 for each of the descending `alphas`. At 0 it gives the minimum norm.
 inline LinearFits ridge_path(const TrainingSet& set, bool fit_intercept, std::span<const double> alphas) {
+  if (alphas.size() == 1) {
+    if (auto fits = SmallRidge::solve(set, fit_intercept, alphas.front())) return std::move(*fits);
+  }
   prefer_moments(set);
   Problem problem(set, fit_intercept);
   for (const bool last_resort : {false, true}) {
