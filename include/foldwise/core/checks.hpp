@@ -35,6 +35,10 @@ inline void check_non_negative(std::string_view caller, std::string_view name, s
   }
 }
 
+inline void check_at_least(std::string_view caller, std::string_view name, Index value, Index least) {
+  if (value < least) reject(caller, name, " is ", value, "; it must be at least ", least);
+}
+
 FOLDWISE_OUT_OF_LINE inline void check_weights(std::string_view caller, const VectorXd& weights, Index rows) {
   if (weights.size() != rows) {
     reject(caller, "weights has ", weights.size(), " values for ", rows, " rows; give one weight per row");
@@ -71,10 +75,12 @@ inline void check_names(std::string_view caller, const std::vector<std::string>&
 
 /// Checks one sample that is given as a span.
 template <class Scalar>
-void check_sample(std::string_view caller, std::span<const Scalar> sample, Index fitted_columns) {
+void check_sample(std::string_view caller, std::span<const Scalar> sample, Index fitted_columns,
+                  bool may_have_missing = false) {
   check_columns(caller, std::ssize(sample), fitted_columns);
   for (Index j = 0; j < fitted_columns; ++j) {
-    if (!std::isfinite(at(sample, j))) reject_element(caller, "X", 0, j, static_cast<double>(at(sample, j)));
+    if (may_have_missing ? std::isinf(at(sample, j)) : !std::isfinite(at(sample, j)))
+      reject_element(caller, "X", 0, j, static_cast<double>(at(sample, j)));
   }
 }
 

@@ -12,6 +12,11 @@ class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
+  /// A seed for the `index`th of several independent streams. The first is `seed` itself.
+  static std::uint64_t stream(std::uint64_t seed, Index index) {
+    return index == 0 ? seed : Random(Random(seed).next() + static_cast<std::uint64_t>(index)).next();
+  }
+
   std::uint64_t next() {
     state_ += 0x9e3779b97f4a7c15U;
     std::uint64_t bits = state_;

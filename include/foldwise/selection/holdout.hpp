@@ -23,7 +23,8 @@ inline std::vector<Indices> deal_rows(std::string_view caller, Index rows, std::
     reject(caller, "the fraction held out takes ", rows - training, " of ", rows,
            " rows, which leaves none to train on");
   Indices part_of_row(to_size(training), 0);
-  for (const Index size : held_out) part_of_row.insert(part_of_row.end(), to_size(size), Index{part_of_row.back() + 1});
+  Index part = 0;
+  for (const Index size : held_out) part_of_row.insert(part_of_row.end(), to_size(size), ++part);
   if (shuffle) Random(seed).shuffle(part_of_row);
   std::vector<Indices> parts(held_out.size() + 1);
   for (Index row = 0; row < rows; ++row) at(parts, at(part_of_row, row)).push_back(row);

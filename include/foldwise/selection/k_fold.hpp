@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/checks.hpp>
 #include <foldwise/core/errors.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/selection/partition.hpp>
@@ -9,8 +10,17 @@ namespace foldwise {
 namespace detail {
 
 inline void check_folds(std::string_view caller, Index folds, Index rows) {
-  if (folds < 2) reject(caller, "folds is ", folds, "; it must be at least 2");
+  check_at_least(caller, "folds", folds, 2);
   if (folds > rows) reject(caller, "folds is ", folds, " but there are only ", rows, " rows");
+}
+
+inline Partition deal_folds(Index rows, Index folds, bool shuffle, std::uint64_t seed) {
+  Indices fold_of_row;
+  fold_of_row.reserve(to_size(rows));
+  for (Index fold = 0; fold < folds; ++fold)
+    fold_of_row.insert(fold_of_row.end(), to_size(rows / folds + (fold < rows % folds ? 1 : 0)), fold);
+  if (shuffle) Random(seed).shuffle(fold_of_row);
+  return {std::move(fold_of_row), folds};
 }
 
 }  // namespace detail
@@ -25,13 +35,7 @@ struct KFold {
   [[nodiscard]] Partition split(const Y& y) const {
     const Index rows = detail::samples_in(y);
     detail::check_folds("KFold::split", folds, rows);
-    detail::Indices fold_of_row;
-    fold_of_row.reserve(detail::to_size(rows));
-    for (Index fold = 0; fold < folds; ++fold) {
-      fold_of_row.insert(fold_of_row.end(), detail::to_size(rows / folds + (fold < rows % folds ? 1 : 0)), fold);
-    }
-    if (shuffle) detail::Random(seed).shuffle(fold_of_row);
-    return {std::move(fold_of_row), folds};
+    return detail::deal_folds(rows, folds, shuffle, seed);
   }
 };
 

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/errors.hpp>
+#include <string>
+
+namespace foldwise {
+
+/// A label for each row, of which only the order and equality matter. It is made from an Eigen vector, a braced list of
+/// whole numbers, or a range of numbers, strings or other ordered values.
+class Groups {
+ public:
+  Groups() = default;
+  Groups(std::initializer_list<Index> labels) { assign(std::vector<Index>(labels)); }
+
+  template <std::ranges::forward_range Labels>
+    requires(!DenseData<Labels> && std::totally_ordered<std::ranges::range_value_t<Labels>>)
+  Groups(const Labels& labels) {
+    using Label = std::ranges::range_value_t<Labels>;
+    using Comparable = std::conditional_t<std::convertible_to<Label, std::string_view>, std::string, Label>;
+    assign(std::vector<Comparable>(std::ranges::begin(labels), std::ranges::end(labels)));
+  }
+
+  template <VectorData Labels>
+  Groups(const Labels& labels) {
+    const auto& plain = labels.eval();
+    assign(std::vector<typename Labels::Scalar>(plain.data(), plain.data() + plain.size()));
+  }
+
+  /// The number of distinct labels, and how many of them are negative numbers.
+  [[nodiscard]] Index count() const { return count_; }
+  [[nodiscard]] Index negatives() const { return negatives_; }
+
+  /// The rank of each row's label among the distinct ones. There must be `rows` of them.
+  [[nodiscard]] std::vector<Index> ranks(std::string_view caller, Index rows) const {
+    if (std::ssize(ranks_) != rows)
+      detail::reject(caller, "there are ", ranks_.size(), " labels for ", rows, " rows; give one per row");
+    return ranks_;
+  }
+
+  [[nodiscard]] Groups for_rows(const std::vector<Index>& rows) const {
+    std::vector<Index> labels;
+    for (const Index row : rows) {
+      if (row < 0 || row >= std::ssize(ranks_))
+        detail::reject("Groups", "there are ", ranks_.size(), " labels, and so none for row ", row,
+                       "; give one per row");
+      labels.push_back(detail::at(ranks_, row) - negatives_);
+    }
+    return labels;
+  }
+
+ private:
+  template <class Label>
+  void assign(const std::vector<Label>& labels) {
+    if constexpr (std::floating_point<Label>) {
+      const auto missing = std::ranges::find_if(labels, [](Label label) { return std::isnan(label); });
+      if (missing != labels.end()) detail::reject("Groups", "the label of row ", missing - labels.begin(), " is nan");
+    }
+    std::vector<Label> distinct = labels;
+    std::sort(distinct.begin(), distinct.end());
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    const auto rank = [&](const Label& label) {
+      return std::lower_bound(distinct.begin(), distinct.end(), label) - distinct.begin();
+    };
+    count_ = std::ssize(distinct);
+    if constexpr (std::is_signed_v<Label>) negatives_ = rank(0);
+    for (const auto& label : labels) ranks_.push_back(rank(label));
+  }
+
+  std::vector<Index> ranks_;
+  Index count_ = 0;
+  Index negatives_ = 0;
+};
+
+}  // namespace foldwise
