@@ -46,6 +46,24 @@ TEST_CASE("A grid runs through its last axis fastest, and names the winner's par
   check_mentions(table.str(), {"degree", "alpha", "0.1"});
 }
 
+TEST_CASE("A sample of a grid is distinct, ordered and seeded, however large the grid") {
+  const fw::Grid grid{[](double a, double b) { return fw::Ridge{.alpha = a * b}; },
+                      fw::Axis{"a", fw::geomspace(1, 2, 20'000)}, fw::Axis{"b", fw::geomspace(1, 2, 20'000)}};
+  const auto sample = grid.sample(50, 3);
+  REQUIRE(sample.size() == 50);
+  for (Index i = 1; i < 50; ++i) CHECK(sample.parameters(i - 1) < sample.parameters(i));
+  CHECK(std::get<0>(sample.parameters(0)) < 1.2);
+  CHECK(std::get<0>(sample.parameters(49)) > 1.7);
+  CHECK(sample.parameters(7) == grid.sample(50, 3).parameters(7));
+  CHECK(sample.parameters(7) != grid.sample(50, 4).parameters(7));
+  CHECK(sample.sample(99).parameters(7) == sample.parameters(7));
+
+  const Problem problem = make_problem();
+  const auto search = fw::grid_search(sample, problem.X, problem.y, fw::KFold{});
+  CHECK(search.best_parameters() == sample.parameters(search.best_index()));
+  check_rejects([&] { return fw::grid_search(grid, problem.X, problem.y, fw::KFold{}); }, {"400000000", "sample"});
+}
+
 TEST_CASE("An axis takes a braced list, a standard range or an Eigen vector") {
   const Problem problem = make_problem();
   const auto scores = [&](const auto& axis) -> MatrixXd {

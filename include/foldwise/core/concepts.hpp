@@ -39,6 +39,10 @@ namespace detail {
 // therefore says nothing, and a type must declare that it handles these.
 template <class T>
 concept AcceptsSparse = T::accepts_sparse;
+/// It takes NaN in X for a missing value, and rejects other values that are not finite by itself.
+template <class T>
+concept AcceptsMissing = T::accepts_missing;
+
 template <class T, class X>
 concept AcceptsFeatures = !SparseData<X> || AcceptsSparse<T>;
 template <class T, class Y>

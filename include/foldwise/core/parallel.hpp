@@ -4,7 +4,9 @@
 #include <condition_variable>
 #include <exception>
 #include <foldwise/core/callback.hpp>
+#include <foldwise/core/checks.hpp>
 #include <foldwise/core/errors.hpp>
+#include <foldwise/core/progress.hpp>
 #include <foldwise/core/types.hpp>
 #include <mutex>
 #include <system_error>
@@ -58,7 +60,10 @@ FOLDWISE_OUT_OF_LINE inline Index threads_for(Index tasks, double nanoseconds) {
 /// earliest one reaches the caller, as it would from a serial loop.
 FOLDWISE_OUT_OF_LINE inline void parallel_for(Index tasks, Index threads, Callback<void(Index, Index)> body) {
   if (threads <= 1) {
-    for (Index task = 0; task < tasks; ++task) body(task, 0);
+    for (Index task = 0; task < tasks; ++task) {
+      body(task, 0);
+      ProgressMeter::poll();
+    }
     return;
   }
   const Index budget = ThreadBudget::current();
@@ -71,6 +76,7 @@ FOLDWISE_OUT_OF_LINE inline void parallel_for(Index tasks, Index threads, Callba
     for (Index task = next++; task < tasks; task = next++) {
       try {
         body(task, worker);
+        ProgressMeter::poll();
       } catch (...) {
         next = tasks;
         const std::scoped_lock lock(failure_mutex);
@@ -124,7 +130,7 @@ class [[nodiscard]] ThreadLimit {
 
  private:
   static Index checked(Index threads) {
-    if (threads < 1) detail::reject("ThreadLimit", "threads is ", threads, "; it must be at least 1");
+    detail::check_at_least("ThreadLimit", "threads", threads, 1);
     return threads;
   }
 

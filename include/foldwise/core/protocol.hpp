@@ -54,6 +54,23 @@ T for_rows(const T& value, const Indices& rows) {
   }
 }
 
+/// An estimator that knows only at run time whether it predicts class labels. Others show it by predicting integers.
+template <class E>
+concept TellsItsKind = requires(const E& estimator) { estimator.predicts_labels(); };
+
+template <class Model, class X = MatrixXd>
+using PredictionScalar =
+    typename std::remove_cvref_t<decltype(std::declval<const Model&>().predict(std::declval<const X&>()))>::Scalar;
+
+template <class X = MatrixXd, class Y = VectorXd, class E>
+bool predicts_labels([[maybe_unused]] const E& estimator) {
+  if constexpr (TellsItsKind<E>) {
+    return estimator.predicts_labels();
+  } else {
+    return std::integral<PredictionScalar<ModelOf<E, X, Y>, X>>;
+  }
+}
+
 template <class T>
 bool simpler(const T& a, const T& b) {
   if constexpr (requires { a.simpler_than(b); }) {

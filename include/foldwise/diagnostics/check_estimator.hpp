@@ -216,7 +216,7 @@ template <Estimator E>
   for (Index i = 0; i < x.rows(); ++i) {
     for (Index j = 0; j < x.cols(); ++j) x(i, j) = 1 + detail::to_double(2 + j) * random.uniform();
     y[i] = 20 + 9 * x(i, 0) - 5 * x(i, 1) + detail::square(x(i, 2)) / 2 + 6 * random.symmetric();
-    if (std::integral<detail::PredictedScalar<E, Eigen::MatrixXd, Eigen::VectorXd>>) y[i] = y[i] > 30 ? 1 : 0;
+    if (detail::predicts_labels(estimator)) y[i] = y[i] > 30 ? 1 : 0;
   }
   return check_estimator(estimator, x, y);
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <foldwise/core/table.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/selection/metrics.hpp>
+#include <ostream>
 #include <string>
 
 namespace foldwise {
@@ -32,5 +35,38 @@ struct LearningCurve : Curve {
   /// The validation score of a prediction that ignores the features.
   double baseline = detail::not_a_number;
 };
+
+namespace detail {
+
+/// Each fold counts by its weight.
+inline CurveScores curve_scores(MatrixXd scores, const VectorXd& fold_weights) {
+  CurveScores result{std::move(scores), {}, {}};
+  const Index folds = fold_weights.size();
+  const double counted = weighted_sum(folds, nullptr, [&](Index fold) { return fold_weights[fold] > 0 ? 1.0 : 0.0; });
+  result.mean = result.deviation = filled(result.scores.rows(), 0);
+  for (Index i = 0; i < result.mean.size(); ++i) {
+    const auto average = [&](const auto& term) {
+      return weighted_sum(folds, &fold_weights, term) / fold_weights.sum();
+    };
+    result.mean[i] = average([&](Index fold) { return result.scores(i, fold); });
+    const double variance = average([&](Index fold) { return square(result.scores(i, fold) - result.mean[i]); });
+    result.deviation[i] = std::sqrt(variance * counted / std::max(1.0, counted - 1));
+  }
+  return result;
+}
+
+}  // namespace detail
+
+/// A table of the means and deviations.
+inline std::ostream& operator<<(std::ostream& stream, const Curve& curve) {
+  using detail::to_text;
+  std::vector<detail::TextRow> rows{{curve.axis, "training", "deviation", "validation", "deviation"}};
+  for (Index i = 0; i < curve.values.size(); ++i) {
+    rows.push_back({to_text(curve.values[i], 7), to_text(curve.training.mean[i]),
+                    to_text(curve.training.deviation[i], 3), to_text(curve.validation.mean[i]),
+                    to_text(curve.validation.deviation[i], 3)});
+  }
+  return stream << detail::format_table(rows);
+}
 
 }  // namespace foldwise

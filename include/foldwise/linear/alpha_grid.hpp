@@ -21,7 +21,7 @@ template <HasPath E, FeatureData X, DenseData Y>
 [[nodiscard]] Eigen::VectorXd alpha_grid(const E& estimator, const X& x, const Y& y,
                                          const AlphaGridOptions& options = {}) {
   constexpr const char* caller = "alpha_grid";
-  if (options.count < 1) detail::reject(caller, "count is ", options.count, "; it must be at least 1");
+  detail::check_at_least(caller, "count", options.count, 1);
   if (options.min_ratio && !(*options.min_ratio > 0 && *options.min_ratio <= 1)) {
     detail::reject(caller, "min_ratio is ", *options.min_ratio, "; it must be above 0 and at most 1");
   }
@@ -30,5 +30,27 @@ template <HasPath E, FeatureData X, DenseData Y>
                              [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
   return geomspace(range.largest, range.largest * options.min_ratio.value_or(range.min_ratio), options.count);
 }
+
+/// Candidates for `Tuned`: `estimator` at each alpha of the `alpha_grid` of whatever rows it is tuned on.
+template <HasPath E>
+struct AlphaCandidates {
+  E estimator = {};
+  Index count = 100;
+  std::optional<double> min_ratio = {};
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] std::vector<E> operator()(const X& x, const Y& y, const Numbers& weights = {}) const {
+    detail::StepsOf<E> steps = detail::steps_of(estimator);
+    std::vector<E> candidates;
+    for (const double alpha : alpha_grid(estimator, x, y, {count, min_ratio, weights})) {
+      detail::last_of(steps).alpha = alpha;
+      candidates.push_back(std::make_from_tuple<E>(steps));
+    }
+    return candidates;
+  }
+};
+
+template <class E, class... Settings>
+AlphaCandidates(E, Settings...) -> AlphaCandidates<E>;
 
 }  // namespace foldwise

@@ -16,8 +16,7 @@ ElasticNetSettings checked_settings(const E& estimator, double l1_ratio, const T
   }
   check_non_negative(caller, "penalty_factors", as_span(estimator.penalty_factors));
   check_non_negative(caller, "tolerance", estimator.tolerance);
-  if (estimator.max_iterations < 1)
-    reject(caller, "max_iterations is ", estimator.max_iterations, "; it must be at least 1");
+  check_at_least(caller, "max_iterations", estimator.max_iterations, 1);
   return {.l1_ratio = l1_ratio,
           .fit_intercept = estimator.fit_intercept,
           .penalty_factors = as_span(estimator.penalty_factors),

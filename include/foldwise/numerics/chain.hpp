@@ -84,8 +84,13 @@ decltype(auto) as_features(const X& x) {
 
 /// Checks everything but the values of X. The result borrows the arguments.
 inline Dataset checked_dataset(std::string_view caller, const Source& x, ConstView y, const VectorXd* weights,
-                               std::uint64_t memory_limit = default_memory_limit) {
-  const Dataset data{.caller = caller, .x = &x, .y = y, .weights = weights, .memory_limit = memory_limit};
+                               std::uint64_t memory_limit = default_memory_limit, bool may_have_missing = false) {
+  const Dataset data{.caller = caller,
+                     .x = &x,
+                     .y = y,
+                     .weights = weights,
+                     .memory_limit = memory_limit,
+                     .may_have_missing = may_have_missing};
   data.check_arguments();
   return data;
 }
@@ -106,7 +111,8 @@ auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y&
   } else {
     const auto& features = as_features(x);
     const auto source = source_of(features);
-    checked_dataset(caller, source, y, weights).x->check(caller);
+    checked_dataset(caller, source, y, weights, default_memory_limit, AcceptsMissing<std::tuple_element_t<0, Steps>>)
+        .check_features();
     if constexpr (last_index<Steps> == 0) {
       return std::tuple(fit_estimator(caller, std::get<0>(steps), features, y, weights));
     } else {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/progress.hpp>
 #include <foldwise/numerics/monomials.hpp>
 #include <foldwise/numerics/sparse_source.hpp>
 
@@ -14,6 +15,13 @@ struct Dataset {
   const VectorXd* weights = nullptr;
   const Monomials* monomials = nullptr;
   std::uint64_t memory_limit = default_memory_limit;
+  /// Whether X goes to a step that takes NaN for a missing value, and does its own checking.
+  bool may_have_missing = false;
+  ProgressMeter* meter = nullptr;
+
+  void count_fits(Index fits) const {
+    if (meter != nullptr) meter->advance(fits);
+  }
 
   [[nodiscard]] Index rows() const { return x->rows(); }
   [[nodiscard]] Index features() const { return monomials != nullptr ? monomials->size() : x->cols(); }
@@ -92,7 +100,11 @@ struct Dataset {
     check_has_rows(caller, rows(), x->cols());
     if (weights == nullptr) return;
     check_weights(caller, *weights, rows());
-    if (weights->minCoeff() == 0) x->check(caller);
+    if (weights->minCoeff() == 0) check_features();
+  }
+
+  void check_features() const {
+    if (!may_have_missing) x->check(caller);
   }
 };
 

@@ -32,6 +32,7 @@ class Pipeline {
   using fast_paths_of = Pipeline;
   static constexpr bool thread_safe = (detail::ThreadSafe<Parts> && ...);
   static constexpr bool accepts_sparse = detail::keeps_sparse<Steps>;
+  static constexpr bool accepts_missing = detail::AcceptsMissing<std::tuple_element_t<0, Steps>>;
   static constexpr bool accepts_multiple_targets = detail::AcceptsTargets<detail::LastOf<Steps>, Eigen::MatrixXd>;
 
   Pipeline() = default;
@@ -66,6 +67,12 @@ class Pipeline {
                          ...));
       return result;
     }(std::index_sequence_for<Parts...>());
+  }
+
+  [[nodiscard]] bool predicts_labels() const
+    requires detail::TellsItsKind<detail::LastOf<Steps>>
+  {
+    return detail::last_of(steps_).predicts_labels();
   }
 
   [[nodiscard]] Pipeline for_rows(const std::vector<Index>& rows) const

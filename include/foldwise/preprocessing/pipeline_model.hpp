@@ -100,6 +100,7 @@ class PipelineModel {
  public:
   using fast_paths_of = PipelineModel;
   using Steps = std::tuple<Fitted...>;
+  static constexpr bool accepts_missing = detail::AcceptsMissing<std::tuple_element_t<0, Steps>>;
 
   explicit PipelineModel(Steps steps) : steps_(std::move(steps)) {}
 
@@ -151,14 +152,14 @@ class PipelineModel {
  private:
   template <class Ask, class X>
   [[nodiscard]] auto ask(const X& x) const {
-    if constexpr (!OptsIn<std::tuple_element_t<0, Steps>>) detail::source_of(x).check(Ask::caller);
+    if constexpr (!OptsIn<std::tuple_element_t<0, Steps>> && !accepts_missing) detail::source_of(x).check(Ask::caller);
     return std::apply([&](const Fitted&... steps) { return detail::ask_through<Ask>(x, steps...); }, steps_);
   }
 
   template <class Scalar>
   [[nodiscard]] double predict_sample(std::span<const Scalar> sample) const {
     if constexpr (sizeof...(Fitted) > 1 && (detail::Lazy<Fitted> && ...)) {
-      detail::check_sample("Pipeline::predict_one", sample, std::get<0>(steps_).inputs());
+      detail::check_sample("Pipeline::predict_one", sample, std::get<0>(steps_).inputs(), accepts_missing);
       const auto feature = [sample](Index j) { return static_cast<double>(detail::at(sample, j)); };
       return std::apply([&](const Fitted&... steps) { return detail::predict_lazily(feature, steps...); }, steps_);
     } else if constexpr (sizeof...(Fitted) == 1 && requires { final_step().predict_one(sample); }) {

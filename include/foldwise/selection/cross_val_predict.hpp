@@ -19,7 +19,7 @@ template <class E, FeatureData X, DenseData Y, class S>
     evaluation.run(recorder);
     if (recorder.failures().front()) recorder.failures().front().raise(caller);
 
-    using Predicted = detail::PredictedScalar<E, X, Y>;
+    using Predicted = detail::PredictionScalar<typename decltype(evaluation)::Model, detail::FeaturesOf<X>>;
     using Scalar = std::conditional_t<std::integral<Predicted>, Predicted, detail::OutputScalar<X>>;
     const detail::ConstView by_fold = recorder.of(0);
     Eigen::Matrix<Scalar, Eigen::Dynamic, VectorData<Y> ? 1 : Eigen::Dynamic> predictions(by_fold.rows, by_fold.cols);

@@ -31,7 +31,8 @@ class CrossValidation {
   std::vector<Model> models_;
 };
 
-/// Fits `estimator` on the training rows of each split and scores it on the test rows.
+/// Fits `estimator` on the training rows of each split and scores it on the test rows. A tuple of metrics gives an
+/// array of results from the same fits; the first has any models that are kept.
 template <class E, FeatureData X, DenseData Y, class S, class M>
 [[nodiscard]] auto cross_validate(const E& estimator, const X& x, const Y& y, const S& splitter, const M& metric,
                                   const Options& options = {}) {
@@ -41,14 +42,21 @@ template <class E, FeatureData X, DenseData Y, class S, class M>
     using Model = typename Evaluation::Model;
     Evaluation evaluation(caller, std::vector<E>(1, estimator), x, y, splitter, options);
     std::vector<std::optional<Model>> kept(options.keep_models ? detail::to_size(evaluation.folds().count()) : 0);
-    detail::ScoreTable table(
-        evaluation.data(), evaluation.folds(), 1, detail::ScorerFor(detail::chosen_metric<E, X, Y>(metric)),
-        [&](detail::Recorder& recorder) { return evaluation.run(recorder, options.keep_models ? &kept : nullptr); });
-    if (table.failure(0)) table.failure(0).raise(caller);
+    std::vector<detail::ScoreTable> tables =
+        evaluation.score(evaluation.scorings(metric), options.keep_models ? &kept : nullptr);
+    for (const detail::ScoreTable& table : tables) {
+      if (table.failure(0)) table.failure(0).raise(caller);
+    }
     std::vector<Model> models;
     models.reserve(kept.size());
     for (std::optional<Model>& model : kept) models.push_back(std::move(model).value());
-    return CrossValidation<Model>(std::move(table), std::move(models));
+    if constexpr (detail::MetricList<M>::is_tuple) {
+      return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return std::array{CrossValidation<Model>(std::move(tables[I]), std::exchange(models, {}))...};
+      }(std::make_index_sequence<std::tuple_size_v<M>>());
+    } else {
+      return CrossValidation<Model>(std::move(tables.front()), std::move(models));
+    }
   }
 }
 

@@ -1,49 +1,15 @@
 #pragma once
 
+#include <foldwise/selection/check_types.hpp>
 #include <foldwise/selection/linear_search.hpp>
 #include <foldwise/selection/shared_steps.hpp>
 
 namespace foldwise::detail {
 
-/// Says briefly what an argument of a cross-validation lacks.
-template <class E, class X, class Y, class S, class M = MeanSquaredError>
-constexpr bool check_types() {
-  constexpr bool takes_features = AcceptsFeatures<E, X>;
-  constexpr bool takes_targets = AcceptsTargets<E, Y>;
-  constexpr bool is_estimator = Estimator<E, FeaturesOf<X>, TargetsOf<Y>>;
-  static_assert(takes_features, "foldwise: X is sparse, but the estimator does not declare accepts_sparse");
-  static_assert(takes_targets, "foldwise: y is a matrix, but the estimator does not declare accepts_multiple_targets");
-  static_assert(
-      is_estimator || !takes_features || !takes_targets,
-      "foldwise: the estimator needs to be copyable, with a const fit(X, y) whose result has a const predict(X)");
-  static_assert(Splitter<S>, "foldwise: the splitter needs a const split(y) that gives a sized range of Split");
-  static_assert(Metric<M>, "foldwise: the metric needs to be callable as metric(y, predictions), giving a double");
-  if constexpr (is_estimator && NeedsProbabilities<M>) {
-    static_assert(GivesProbabilities<ModelOf<E, FeaturesOf<X>, TargetsOf<Y>>>,
-                  "foldwise: the metric needs a model with predict_proba(X)");
-  }
-  return is_estimator && Splitter<S> && Metric<M>;
-}
-
-/// The scalar type that an estimator predicts.
-template <class E, class X, class Y>
-using PredictedScalar =
-    typename std::remove_cvref_t<decltype(std::declval<const ModelOf<E, FeaturesOf<X>, TargetsOf<Y>>&>().predict(
-        std::declval<const FeaturesOf<X>&>()))>::Scalar;
-
-/// Stands for `zero_one_loss` if the predictions are integers, and for `mean_squared_error` otherwise.
-struct DefaultMetric : MeanSquaredError {};
-
-template <class E, class X, class Y, class M>
-const auto& chosen_metric(const M& metric) {
-  if constexpr (!std::same_as<M, DefaultMetric>) {
-    return metric;
-  } else if constexpr (std::integral<PredictedScalar<E, X, Y>>) {
-    return zero_one_loss;
-  } else {
-    return mean_squared_error;
-  }
-}
+/// An estimator that hides others, some of which may be linear chains.
+template <class E>
+concept HidesChains =
+    OptsIn<E> && requires(const std::vector<E>& candidates) { E::linear_families("", candidates, 0, false); };
 
 /// The checked inputs of one cross-validation, and the choice of the fastest method that its candidates offer.
 template <class E, class X, class Y>
@@ -60,29 +26,51 @@ class Evaluation {
         x_(x),
         source_(source_of(x)),
         y_(as_targets(y)),
-        data_(checked_dataset(caller, source_, y_, optional_weights(options.weights), options.memory_limit)),
-        folds_(caller, splitter, first_target(), options.memory_limit) {}
+        data_(checked_dataset(caller, source_, y_, optional_weights(options.weights), options.memory_limit,
+                              AcceptsMissing<E>)),
+        folds_(caller, splitter, first_target(), options.memory_limit),
+        progress_(options.progress) {}
 
   [[nodiscard]] const std::vector<E>& candidates() const { return candidates_; }
   [[nodiscard]] const Dataset& data() const { return data_; }
   [[nodiscard]] const Folds& folds() const { return folds_; }
 
+  /// Whether the candidates predict class labels. They must agree.
+  [[nodiscard]] bool predicts_labels() const {
+    const auto gives_labels = [](const E& candidate) {
+      return detail::predicts_labels<FeaturesOf<X>, Targets>(candidate);
+    };
+    const Index count = std::ranges::count_if(candidates_, gives_labels);
+    if (count > 0 && count < std::ssize(candidates_))
+      reject(data_.caller, "some candidates predict labels and others do not, so name the metric");
+    return count > 0;
+  }
+
+  /// `metrics` is one metric or a tuple, and is borrowed.
+  template <class M>
+  [[nodiscard]] std::vector<Scoring> scorings(const M& metrics,
+                                              std::initializer_list<Side> sides = {Side::test}) const {
+    std::vector<Scoring> result;
+    for (const Side side : sides) MetricList<M>::append(result, metrics, side, [this] { return predicts_labels(); });
+    return result;
+  }
+
+  /// A table for each of `scorings`, from one set of fits.
+  [[nodiscard]] std::vector<ScoreTable> score(std::span<const Scoring> scorings,
+                                              std::vector<std::optional<Model>>* kept = nullptr) {
+    return score_tables(data_, folds_, std::ssize(candidates_), scorings,
+                        [&](Recorder& recorder) { return run(recorder, kept); });
+  }
+
   /// If `kept` is given, it gets each fold's model of the only candidate.
   Method run(Recorder& recorder, std::vector<std::optional<Model>>* kept = nullptr) {
-    if constexpr (is_linear) {
-      search_.emplace(data_, folds_,
-                      families_of(data_.caller, steps(), consecutive(std::ssize(candidates_)), x_.cols()),
-                      ThreadSafe<E>);
-      const Method method = search_->run(recorder);
-      for (Index fold = 0; kept != nullptr && fold < folds_.count(); ++fold) at(*kept, fold).emplace(fit(0, fold));
-      return method;
-    } else {
-      source_.check(data_.caller);
-      if constexpr (shares_steps<Steps> && !SparseData<X>) {
-        if (kept == nullptr) return run_shared_steps(recorder);
-      }
-      return run_refits(recorder, kept);
-    }
+    ProgressMeter meter(progress_);
+    data_.meter = &meter;
+    meter.start(std::ssize(candidates_) * folds_.count());
+    const Method method = run_fastest(recorder, kept);
+    meter.finish();
+    data_.meter = nullptr;
+    return method;
   }
 
   /// After `run`: a candidate's model on a fold's training rows or, by default, on all rows.
@@ -128,30 +116,65 @@ class Evaluation {
     }
   }
 
+  Method run_fastest(Recorder& recorder, std::vector<std::optional<Model>>* kept) {
+    Indices numbers = consecutive(std::ssize(candidates_));
+    if constexpr (is_linear) {
+      search_.emplace(data_, folds_, families_of(data_.caller, steps(), numbers, x_.cols()), ThreadSafe<E>);
+      const Method method = search_->run(recorder);
+      for (Index fold = 0; kept != nullptr && fold < folds_.count(); ++fold) at(*kept, fold).emplace(fit(0, fold));
+      return method;
+    } else {
+      data_.check_features();
+      if constexpr (shares_steps<Steps> && !SparseData<X>) {
+        if (kept == nullptr) return run_shared_steps(recorder);
+      }
+      if constexpr (HidesChains<E>) {
+        if (kept == nullptr) return run_mixed(std::move(numbers), recorder);
+      }
+      return run_refits(numbers, recorder, kept);
+    }
+  }
+
+  /// All the linear chains share one search. The method is that of the slowest candidates.
+  Method run_mixed(Indices others, Recorder& recorder) const {
+    if (!std::ranges::all_of(candidates_, &E::takes_missing)) source_.check(data_.caller);
+    const bool for_probabilities = std::ranges::any_of(recorder.all(), &Recorder::wants_probabilities);
+    std::vector<Family> families = E::linear_families(data_.caller, candidates_, x_.cols(), for_probabilities);
+    for (const Family& family : families) {
+      for (const Index candidate : family.candidates) at(others, candidate) = -1;
+    }
+    std::erase(others, -1);
+    const Method method =
+        families.empty() ? Method::refits : LinearSearch(data_, folds_, std::move(families), true).run(recorder);
+    return others.empty() ? method : run_refits(others, recorder, nullptr);
+  }
+
   Method run_shared_steps(Recorder& recorder) const {
     const std::vector<Steps> all = steps();
-    for_each_refit(recorder, std::ssize(all), false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
+    for_each_refit(recorder, consecutive(std::ssize(all)), false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
       if (!recorder.needs(fold)) return;
       const Rows train(data_, x_, folds_.train(fold));
       score_shared_steps(all, numbers, train.x, train.y, optional_weights(train.weights), test_features(fold), fold,
                          recorder);
+      data_.count_fits(std::ssize(numbers));
     });
     return Method::paths;
   }
 
-  Method run_refits(Recorder& recorder, std::vector<std::optional<Model>>* kept) const {
-    for_each_refit(recorder, std::ssize(candidates_), true, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
+  Method run_refits(IndexSpan chosen, Recorder& recorder, std::vector<std::optional<Model>>* kept) const {
+    for_each_refit(recorder, chosen, true, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
       if (!recorder.needs(fold) && kept == nullptr) return;
       const Rows train(data_, x_, folds_.train(fold));
       const FeaturesOf<X> test = test_features(fold);
       for (const Index candidate : numbers) {
         try {
           Model model = train.fit(data_.caller, at(candidates_, candidate));
-          if (recorder.needs(fold)) record_model(model, train, test, candidate, fold, recorder);
+          record_model(model, train, test, candidate, fold, recorder);
           if (kept != nullptr) at(*kept, fold).emplace(std::move(model));
         } catch (const ConvergenceError& error) {
           recorder.fail(candidate, {fold, error.what(), true});
         }
+        data_.count_fits(1);
       }
     });
     return Method::refits;
@@ -163,6 +186,7 @@ class Evaluation {
   Targets y_;
   Dataset data_;
   Folds folds_;
+  const ProgressCallback& progress_;
   std::conditional_t<is_linear, std::optional<LinearSearch>, std::nullptr_t> search_{};
 };
 

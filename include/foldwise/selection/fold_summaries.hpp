@@ -59,6 +59,7 @@ class FoldSummaries {
     }
 
     [[nodiscard]] Index count() const override { return count_; }
+    [[nodiscard]] const FoldSummaries& owner() const { return owner_; }
     [[nodiscard]] bool used_factor() const { return used_factor_; }
 
     [[nodiscard]] Indices rows() const override {

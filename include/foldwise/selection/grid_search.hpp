@@ -13,61 +13,85 @@ concept LabelsItself = requires(const Candidates& grid) {
   grid.labels(0);
 };
 
-/// Plain candidates go by their position, and by their alpha if they have one. The edge is that of simplicity where the
-/// estimator defines it, and otherwise that of the list.
+/// Plain candidates go by their name or position, and by their alpha if they have one. The edge is that of simplicity
+/// where the estimator defines it, and otherwise that of the list.
 template <class E>
 CandidateLabels label_by_position(const std::vector<E>& candidates, Index best) {
+  TextRow names{"candidate"};
+  TextRow titles;
   std::vector<double> alphas;
   if constexpr (requires(const E& estimator) {
-                  { estimator.alpha } -> std::convertible_to<double>;
+                  { estimator.name() } -> std::convertible_to<std::string>;
                 }) {
-    for (const E& candidate : candidates) alphas.push_back(static_cast<double>(candidate.alpha));
+    for (const E& candidate : candidates) titles.emplace_back(candidate.name());
   }
-  const TextRow names = alphas.empty() ? TextRow{"candidate"} : TextRow{"candidate", "alpha"};
-  auto label = [alphas = std::move(alphas)](Index c) {
-    return alphas.empty() ? TextRow{join({c})} : TextRow{join({c}), to_text(at(alphas, c))};
+  if constexpr (requires(const LastOf<StepsOf<E>>& last) {
+                  { last.alpha } -> std::convertible_to<double>;
+                }) {
+    names.emplace_back("alpha");
+    for (const E& candidate : candidates) {
+      const auto& steps = steps_of(candidate);
+      alphas.push_back(static_cast<double>(last_of(steps).alpha));
+    }
+  }
+  auto label = [titles = std::move(titles), alphas = std::move(alphas)](Index c) {
+    TextRow row{titles.empty() || at(titles, c).empty() ? join({c}) : at(titles, c)};
+    if (!alphas.empty()) row.push_back(to_text(at(alphas, c)));
+    return row;
   };
   const E& winner = at(candidates, best);
   const bool has_simpler = std::ranges::any_of(candidates, [&](const E& other) { return simpler(other, winner); });
   const bool has_richer = std::ranges::any_of(candidates, [&](const E& other) { return simpler(winner, other); });
-  const bool is_edge =
-      has_simpler || has_richer ? has_simpler != has_richer : (best == 0) != (best + 1 == std::ssize(candidates));
+  const bool is_edge = has_simpler || has_richer
+                           ? has_simpler != has_richer
+                           : !HidesChains<E> && (best == 0) != (best + 1 == std::ssize(candidates));
   return {names, std::move(label), is_edge ? TextRow{"candidate"} : TextRow{}};
+}
+
+template <class Candidates>
+auto listed(std::string_view caller, Candidates& candidates) {
+  const Index count = std::ranges::ssize(candidates);
+  if (count == 0) reject(caller, "candidates is empty; there must be at least one");
+  if (count > most_candidates)
+    reject(caller, "there are ", count, " candidates; the limit is ", most_candidates,
+           ", so search a Grid's sample(count)");
+  std::vector<std::ranges::range_value_t<Candidates>> list;
+  list.reserve(to_size(count));
+  for (auto&& candidate : candidates) list.push_back(candidate);
+  return list;
+}
+
+/// `list` has an estimator for each of `candidates`, which only give their labels.
+template <class Candidates, class E, class X, class Y, class S, class M>
+auto search_among(std::string_view caller, const Candidates& candidates, std::vector<E> list, const X& x, const Y& y,
+                  const S& splitter, const M& metric, const Options& options) {
+  Evaluation<E, X, Y> evaluation(caller, std::move(list), x, y, splitter, options);
+  const std::vector<E>& estimators = evaluation.candidates();
+  std::vector<ScoreTable> tables = evaluation.score(evaluation.scorings(metric));
+  const Index best = tables.front().choose(
+      caller, options.selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
+  if constexpr (LabelsItself<Candidates>) {
+    return SearchResult(SearchScores(std::move(tables), best, candidates.labels(best)), at(estimators, best),
+                        evaluation.fit(best), candidates.parameters(best));
+  } else {
+    return SearchResult(SearchScores(std::move(tables), best, label_by_position(estimators, best)),
+                        at(estimators, best), evaluation.fit(best), nullptr);
+  }
 }
 
 }  // namespace detail
 
 /// Cross-validates every candidate on the same splits, chooses one, and refits it on all rows. `candidates` is a `Grid`
 /// or any sized range of estimators. A candidate that does not converge, or whose score is not finite, cannot win.
+/// Of a tuple of metrics, the first chooses.
 template <std::ranges::sized_range Candidates, FeatureData X, DenseData Y, class S, class M>
 [[nodiscard]] auto grid_search(Candidates&& candidates, const X& x, const Y& y, const S& splitter, const M& metric,
                                const Options& options = {}) {
   using E = std::ranges::range_value_t<Candidates>;
   if constexpr (detail::check_types<E, X, Y, S, M>()) {
     constexpr const char* caller = "grid_search";
-    const Index count = std::ranges::ssize(candidates);
-    if (count == 0) detail::reject(caller, "candidates is empty; there must be at least one");
-    if (count > detail::most_candidates)
-      detail::reject(caller, "there are ", count, " candidates; the limit is ", detail::most_candidates);
-    std::vector<E> list;
-    list.reserve(detail::to_size(count));
-    for (auto&& candidate : candidates) list.push_back(candidate);
-
-    detail::Evaluation<E, X, Y> evaluation(caller, std::move(list), x, y, splitter, options);
-    const std::vector<E>& estimators = evaluation.candidates();
-    detail::ScoreTable table(evaluation.data(), evaluation.folds(), count,
-                             detail::ScorerFor(detail::chosen_metric<E, X, Y>(metric)),
-                             [&](detail::Recorder& recorder) { return evaluation.run(recorder); });
-    const Index best = table.choose(caller, options.selection, [&](Index a, Index b) {
-      return detail::simpler(detail::at(estimators, a), detail::at(estimators, b));
-    });
-    if constexpr (detail::LabelsItself<std::remove_cvref_t<Candidates>>) {
-      return SearchResult(SearchScores(std::move(table), best, candidates.labels(best)), detail::at(estimators, best),
-                          evaluation.fit(best), candidates.parameters(best));
-    } else {
-      return SearchResult(SearchScores(std::move(table), best, detail::label_by_position(estimators, best)),
-                          detail::at(estimators, best), evaluation.fit(best), nullptr);
-    }
+    return detail::search_among(caller, candidates, detail::listed(caller, candidates), x, y, splitter, metric,
+                                options);
   }
 }
 

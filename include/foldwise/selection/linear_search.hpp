@@ -29,12 +29,16 @@ class LinearSearch {
 
   Method run(Recorder& recorder) const {
     const ThreadBudget budget(thread_safe_ ? ThreadBudget::current() : 1);
-    const bool by_formula = families_.front().leave_one_out && folds_.is_leave_one_out();
+    const bool suits_formula = folds_.is_leave_one_out() && !recorder.any_scores_training_rows();
     std::vector<Indices> pending(families_.size());
     double nanoseconds = 0;
+    bool used_formula = false;
     for (const Index f : widest_first_) {
-      at(pending, f) = by_formula ? leave_one_out(f, recorder) : consecutive(folds_.count());
+      at(pending, f) =
+          suits_formula && at(families_, f).leave_one_out ? leave_one_out(f, recorder) : consecutive(folds_.count());
+      used_formula = used_formula || std::ssize(at(pending, f)) < folds_.count();
       std::erase_if(at(pending, f), [&](Index fold) { return !recorder.needs(fold); });
+      data_.count_fits((folds_.count() - std::ssize(at(pending, f))) * std::ssize(at(families_, f).candidates));
       nanoseconds += to_double(std::ssize(at(pending, f))) * fold_nanoseconds(f);
     }
     std::vector<std::pair<Index, Index>> tasks;
@@ -46,8 +50,9 @@ class LinearSearch {
     parallel_for(std::ssize(tasks), threads, [&](Index task, Index /*worker*/) {
       const auto [f, fold] = at(tasks, task);
       score_fold(f, fold, at(hints, f), recorder);
+      data_.count_fits(std::ssize(at(families_, f).candidates));
     });
-    if (by_formula && std::ssize(tasks) < folds_.count() * std::ssize(families_)) return Method::leverages;
+    if (used_formula) return Method::leverages;
     return summaries_.empty() ? Method::paths : Method::moments;
   }
 
@@ -114,7 +119,7 @@ class LinearSearch {
   /// but not the minimum that it reaches.
   [[nodiscard]] std::vector<std::optional<LinearFits>> solve_for_hints(double nanoseconds) const {
     std::vector<std::optional<LinearFits>> hints(families_.size());
-    if (!families_.front().iterates_over_rows || folds_.count() < 3) return hints;
+    if (folds_.count() < 3 || std::ranges::none_of(families_, &Family::takes_hint)) return hints;
     const Index count = std::ssize(families_);
     parallel_for(count, threads_for(count, nanoseconds / to_double(folds_.count())), [&](Index f, Index /*worker*/) {
       if (!at(families_, f).takes_hint || at(families_, f).alphas.back() == 0) return;
@@ -134,22 +139,35 @@ class LinearSearch {
     with_rows(family, fold, [&](TrainingSet& set, const FoldSummaries::Rows* rows) {
       if (hint) set.set_hint(&*hint);
       at(families_, family).solve_fold(set, fold, recorder, [&](IndexSpan candidates, const LinearFits& fits) {
-        Indices unscored = consecutive(std::ssize(candidates));
-        const FoldSummaries* shared = at(shared_, family);
-        if (recorder.takes_squares() && rows != nullptr && shared->has_test_moments() &&
-            4 * std::ssize(folds_.test(fold)) > set.features()) {
-          MomentSummary moments = shared->test_moments(fold, set.features());
-          ResidualSquares squares(fits, moments, set.features());
-          squares.use_moments(std::move(moments.scatter.values));
-          if (rows->used_factor()) squares.use_factor(shared->test_factor(fold, set.features()).scatter.values);
-          std::erase_if(unscored, [&](Index k) {
-            if (!squares.of(k).empty()) recorder.record_squares(at(candidates, k), fold, squares.of(k));
-            return !squares.of(k).empty();
-          });
+        for (Recorder* each : recorder.all()) {
+          if (!each->takes(fold)) continue;
+          const Indices unscored = rows != nullptr && each->takes_squares()
+                                       ? record_squares(candidates, fits, set, *rows, fold, *each)
+                                       : consecutive(std::ssize(candidates));
+          if (!unscored.empty())
+            record_predictions(candidates, fits, unscored, set.data(), each->scored_rows(fold), fold, *each);
         }
-        record_predictions(candidates, fits, unscored, set.data(), folds_.test(fold), fold, recorder);
       });
     });
+  }
+
+  /// Scores from summaries where that is cheap and accurate. Returns the positions of the other candidates.
+  Indices record_squares(IndexSpan candidates, const LinearFits& fits, const TrainingSet& set,
+                         const FoldSummaries::Rows& rows, Index fold, Recorder& recorder) const {
+    const Index p = set.features();
+    const bool on_training = recorder.side() == Side::training;
+    Indices unscored = consecutive(std::ssize(candidates));
+    if (!on_training && !(rows.owner().has_test_moments() && 4 * std::ssize(folds_.test(fold)) > p)) return unscored;
+    MomentSummary moments = on_training ? set.raw_moments() : rows.owner().test_moments(fold, p);
+    ResidualSquares squares(fits, moments, p);
+    squares.use_moments(std::move(moments.scatter.values));
+    if (rows.used_factor())
+      squares.use_factor((on_training ? set.raw_factor() : rows.owner().test_factor(fold, p)).scatter.values);
+    std::erase_if(unscored, [&](Index k) {
+      if (!squares.of(k).empty()) recorder.record_squares(at(candidates, k), fold, squares.of(k));
+      return !squares.of(k).empty();
+    });
+    return unscored;
   }
 
   /// Returns the folds that the formula did not settle.
@@ -164,7 +182,9 @@ class LinearSearch {
       for (Index i = 0; i < predictions.cols; ++i) {
         const Index fold = at(fold_of_row, at(rows, i));
         if (!all_finite(predictions.column(i), predictions.rows)) continue;
-        recorder.record_row(candidates, fold, predictions.column(i), scratch.data());
+        for (Recorder* each : recorder.all()) {
+          if (each->takes(fold)) each->record_row(candidates, fold, predictions.column(i), scratch.data());
+        }
         at(settled, fold) += std::ssize(candidates);
       }
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/memory.hpp>
+#include <foldwise/core/progress.hpp>
 #include <ostream>
 
 namespace foldwise {
@@ -32,6 +33,8 @@ struct Options {
   bool keep_models = false;
   /// In bytes. Past it, a leaner method is taken or the call is refused.
   std::uint64_t memory_limit = default_memory_limit;
+  /// Called on the calling thread: at the start, now and then, and at the end. Returning false throws `Cancelled`.
+  ProgressCallback progress = {};
 };
 
 }  // namespace foldwise

@@ -20,6 +20,9 @@ struct Failure {
   }
 };
 
+/// Which of a split's rows are scored.
+enum class Side : std::uint8_t { test, training };
+
 /// Where the outcome of each candidate on each fold goes. Different outcomes may be recorded from different threads.
 class Recorder {
  public:
@@ -54,21 +57,35 @@ class Recorder {
     }
   }
 
-  [[nodiscard]] virtual bool needs(Index /*fold*/) const { return true; }
+  /// The recorders that the outcomes of each fit go to: this one, and those that it has been joined with.
+  [[nodiscard]] const std::vector<Recorder*>& all() const { return all_; }
+  void join_with(Recorder& other) { all_.push_back(&other); }
+
+  [[nodiscard]] virtual Side side() const { return Side::test; }
+  [[nodiscard]] Indices scored_rows(Index fold) const {
+    return side() == Side::training ? folds_.train(fold) : Indices(folds_.test(fold).begin(), folds_.test(fold).end());
+  }
+  [[nodiscard]] bool any_scores_training_rows() const {
+    return std::any_of(all_.begin(), all_.end(), [](const Recorder* each) { return each->side() == Side::training; });
+  }
+
+  /// Whether any of `all()` needs the fold.
+  [[nodiscard]] bool needs(Index fold) const {
+    return std::any_of(all_.begin(), all_.end(), [fold](const Recorder* each) { return each->takes(fold); });
+  }
+  [[nodiscard]] virtual bool takes(Index /*fold*/) const { return true; }
   [[nodiscard]] virtual bool takes_squares() const { return false; }
 
-  /// `predictions` has a row for each test row, and `width()` columns for each of `candidates` in turn.
+  /// `predictions` has a row for each scored row, and `width()` columns for each of `candidates` in turn.
   virtual void record(IndexSpan candidates, Index fold, ConstView predictions) = 0;
   /// For a fold of one row: `predictions` has the targets of each of `candidates` in turn.
   virtual void record_row(IndexSpan candidates, Index fold, const double* predictions, double* scratch) = 0;
   /// One for each target. Only if `takes_squares()`.
   virtual void record_squares(Index /*candidate*/, Index /*fold*/, std::span<const SquaredErrors> /*sums*/) {}
 
-  /// Keeps the failure in the earliest fold, whatever the order in which they come.
-  void fail(Index candidate, Failure failure) {
-    const std::scoped_lock lock(mutex_);
-    Failure& known = at(failures_, candidate);
-    if (!known || failure.fold < known.fold) known = std::move(failure);
+  /// Fails the candidate in `all()`.
+  void fail(Index candidate, const Failure& failure) {
+    for (Recorder* each : all_) each->keep_failure(candidate, failure);
   }
 
  protected:
@@ -83,6 +100,14 @@ class Recorder {
   }
 
  private:
+  /// Keeps the failure in the earliest fold, whatever the order in which they come.
+  void keep_failure(Index candidate, const Failure& failure) {
+    const std::scoped_lock lock(mutex_);
+    Failure& known = at(failures_, candidate);
+    if (!known || failure.fold < known.fold) known = failure;
+  }
+
+  std::vector<Recorder*> all_{this};
   const Dataset& data_;
   const Folds& folds_;
   std::vector<Failure> failures_;

@@ -50,16 +50,16 @@ struct Sample {
   VectorXd weights;
 };
 
-/// Of a model that does not list its classes, they are those of its training rows.
-template <class Model, class Rows>
-Classes classes_of(std::string_view caller, const Model& model, const Rows& train) {
+/// Of a model that does not list its classes, they are those of its training targets `y`.
+template <class Model>
+Classes classes_of(std::string_view caller, const Model& model, [[maybe_unused]] ConstView y) {
   if constexpr (requires { model.classes(); }) {
     const auto& listed = model.classes();
     const Numbers labels = std::vector<double>(listed.begin(), listed.end());
     if (!std::is_sorted(labels.begin(), labels.end())) reject(caller, "the model's classes() must ascend");
     return {caller, "classes", as_span(labels)};
   } else {
-    return {caller, "y", {train.y.data(), to_size(train.y.size())}};
+    return {caller, "y", {y.data, to_size(y.rows * y.cols)}};
   }
 }
 
@@ -72,13 +72,13 @@ inline void check_result(std::string_view caller, std::string_view call, const M
 }
 
 template <class Model, class Rows, class Features>
-void record_model(const Model& model, const Rows& train, const Features& x, Index candidate, Index fold,
-                  Recorder& recorder) {
+void record_outputs(const Model& model, const Rows& train, const Features& x, Index candidate, Index fold,
+                    Recorder& recorder) {
   const std::string_view caller = recorder.data().caller;
   if constexpr (GivesProbabilities<Model>) {
     if (recorder.wants_probabilities()) {
       const MatrixXd probabilities = as_targets(model.predict_proba(x));
-      const Classes known = classes_of(caller, model, train);
+      const Classes known = classes_of(caller, model, train.y);
       check_result(caller, "predict_proba", probabilities, x.rows(), known.size());
       MatrixXd all = zeros(x.rows(), recorder.width());
       recorder.spread_probabilities(probabilities, known, all);
@@ -90,17 +90,27 @@ void record_model(const Model& model, const Rows& train, const Features& x, Inde
   recorder.record({&candidate, 1}, fold, predictions);
 }
 
-/// Runs `body(fold, candidates)` to cover every candidate on every fold that is needed.  What a user's fit costs is not
+template <class Model, class Rows, class Features>
+void record_model(const Model& model, const Rows& train, const Features& test, Index candidate, Index fold,
+                  Recorder& recorder) {
+  for (Recorder* each : recorder.all()) {
+    if (each->takes(fold))
+      record_outputs(model, train, each->side() == Side::test ? test : train.x, candidate, fold, *each);
+  }
+}
+
+/// Runs `body(fold, candidates)` to cover `all` the candidates on every fold. What a user's fit costs is not
 /// known, so it is guessed to be that of a linear fit.
-inline void for_each_refit(const Recorder& recorder, Index candidates, bool may_cut_candidates, bool thread_safe,
+inline void for_each_refit(const Recorder& recorder, IndexSpan all, bool may_cut_candidates, bool thread_safe,
                            Callback<void(Index, IndexSpan)> body) {
   const Dataset& data = recorder.data();
+  const Index candidates = std::ssize(all);
   const Index elements = data.sparse() != nullptr ? 2 * data.sparse()->nonzeros() : data.rows() * data.features();
   check_memory(data.caller, "a copy of the rows for each fit", bytes_of(elements, 1), data.memory_limit);
   const Index folds = recorder.folds().count();
   const Index parts =
       may_cut_candidates && thread_safe ? std::min(candidates, divide_up(4 * ThreadBudget::current(), folds)) : 1;
-  const Indices all = consecutive(candidates);
+
   const Index tasks = folds * parts;
   const double per_element = 50 + to_double(std::min(data.rows(), data.features()));
   const double nanoseconds = to_double(elements) * per_element * to_double(candidates) * to_double(folds) / 4;

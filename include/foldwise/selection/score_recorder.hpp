@@ -29,13 +29,16 @@ class Truth {
 /// Scores each fold as it comes. A fold counts by its mean weight, so one of no weight is not even fitted.
 class ScoreRecorder final : public Recorder {
  public:
-  ScoreRecorder(const Dataset& data, const Folds& folds, Index candidates, const Scorer& scorer)
-      : Recorder(data, folds, candidates, &scorer), scorer_(scorer), fold_weights_(filled(folds.count(), 1)) {
+  ScoreRecorder(const Dataset& data, const Folds& folds, Index candidates, const Scorer& scorer, Side side = Side::test)
+      : Recorder(data, folds, candidates, &scorer),
+        scorer_(scorer),
+        side_(side),
+        fold_weights_(filled(folds.count(), 1)) {
     check_memory(data.caller, "the scores", bytes_of(candidates, folds.count()), data.memory_limit);
     scores_ = allocate(candidates, folds.count());
     for (Index fold = 0; fold < folds.count(); ++fold) {
       const IndexSpan test = folds.test(fold);
-      if (test.size() == 1 && scorer.traits().needs_several_rows) {
+      if ((side == Side::test ? std::ssize(test) : folds.train_size(fold)) == 1 && scorer.traits().needs_several_rows) {
         reject(data.caller, scorer.traits().name, " means nothing on a fold of one row; use pooled(",
                scorer.traits().name, ")");
       }
@@ -43,17 +46,18 @@ class ScoreRecorder final : public Recorder {
         fold_weights_[fold] =
             weighted_sum(std::ssize(test), nullptr, [&](Index i) { return data.weight(at(test, i)); }) /
             to_double(std::ssize(test));
-      if (!needs(fold)) std::fill_n(&scores_(0, fold), candidates, not_a_number);
+      if (!takes(fold)) std::fill_n(&scores_(0, fold), candidates, not_a_number);
     }
   }
 
   MatrixXd take_scores() { return std::move(scores_); }
   [[nodiscard]] const VectorXd& fold_weights() const { return fold_weights_; }
-  [[nodiscard]] bool needs(Index fold) const override { return fold_weights_[fold] > 0; }
+  [[nodiscard]] Side side() const override { return side_; }
+  [[nodiscard]] bool takes(Index fold) const override { return fold_weights_[fold] > 0; }
   [[nodiscard]] bool takes_squares() const override { return scorer_.traits().takes_squares; }
 
   void record(IndexSpan candidates, Index fold, ConstView predictions) override {
-    const Truth truth(data(), folds().test(fold));
+    const Truth truth(data(), scored_rows(fold));
     for (Index k = 0; k < std::ssize(candidates); ++k) {
       const ConstView own = predictions.column_range(k * width(), width());
       if (are_finite(at(candidates, k), fold, own))
@@ -81,6 +85,7 @@ class ScoreRecorder final : public Recorder {
 
  private:
   const Scorer& scorer_;
+  Side side_;
   VectorXd fold_weights_;
   MatrixXd scores_;
 };

@@ -3,22 +3,23 @@
 #include <foldwise/selection/options.hpp>
 #include <foldwise/selection/prediction_recorder.hpp>
 #include <foldwise/selection/score_recorder.hpp>
+#include <memory>
 
 namespace foldwise::detail {
 
 /// The scores of every candidate on every fold, their means, and the choice among them.
 class ScoreTable {
  public:
-  /// `run` evaluates the candidates into the recorder that it is given.
+  /// `run` evaluates the candidates into the recorder that it is given. Training rows are never pooled.
   ScoreTable(const Dataset& data, const Folds& folds, Index candidates, const Scorer& scorer,
-             Callback<Method(Recorder&)> run)
+             Callback<Method(Recorder&)> run, Side side = Side::test)
       : metric_(scorer.traits()) {
     if (data.weights != nullptr && !metric_.takes_weights) {
       reject(data.caller, "weights were given, but the metric cannot be called as metric(y, predictions, weights)");
     }
     if (data.weights != nullptr && data.weights_of(folds.tested()).sum() == 0)
       reject(data.caller, "the weights of all test rows are zero");
-    if (metric_.is_pooled) {
+    if (metric_.is_pooled && side == Side::test) {
       PredictionRecorder recorder(data, folds, candidates, &scorer);
       method_ = run(recorder);
       failures_ = recorder.failures();
@@ -28,7 +29,7 @@ class ScoreTable {
       for (Index c = 0; c < candidates; ++c)
         scores_(c, 0) = at(failures_, c) ? not_a_number : truth.score(scorer, recorder.of(c), recorder.classes());
     } else {
-      ScoreRecorder recorder(data, folds, candidates, scorer);
+      ScoreRecorder recorder(data, folds, candidates, scorer, side);
       method_ = run(recorder);
       failures_ = recorder.failures();
       fold_weights_ = recorder.fold_weights();
@@ -41,6 +42,7 @@ class ScoreTable {
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] const MatrixXd& scores() const { return scores_; }
   [[nodiscard]] const VectorXd& means() const { return means_; }
+  [[nodiscard]] const VectorXd& fold_weights() const { return fold_weights_; }
   [[nodiscard]] std::string metric_name() const { return join({metric_.is_pooled ? "pooled " : "", metric_.name}); }
 
   void check_candidate(Index candidate) const {
@@ -129,5 +131,28 @@ class ScoreTable {
   VectorXd means_;
   std::vector<Failure> failures_;
 };
+
+/// What one table is of.
+struct Scoring {
+  std::unique_ptr<const Scorer> scorer;
+  Side side = Side::test;
+};
+
+/// A table for each of `scorings`, all from one `run`. Each table's recorder lives while the later ones are made.
+inline std::vector<ScoreTable> score_tables(const Dataset& data, const Folds& folds, Index candidates,
+                                            std::span<const Scoring> scorings, Callback<Method(Recorder&)> run) {
+  std::vector<ScoreTable> tables;
+  const auto run_with_later = [&](Recorder& first) {
+    if (scorings.size() == 1) return run(first);
+    tables = score_tables(data, folds, candidates, scorings.subspan(1), [&](Recorder& later) {
+      later.join_with(first);
+      return run(later);
+    });
+    return tables.front().method();
+  };
+  ScoreTable table(data, folds, candidates, *scorings.front().scorer, run_with_later, scorings.front().side);
+  tables.insert(tables.begin(), std::move(table));
+  return tables;
+}
 
 }  // namespace foldwise::detail

@@ -9,49 +9,60 @@ namespace foldwise {
 /// What a search found, apart from the winner's estimator and model. It prints as a short table.
 class SearchScores {
  public:
-  SearchScores(detail::ScoreTable table, Index best, detail::CandidateLabels labels)
-      : table_(std::move(table)), best_(best), labels_(std::move(labels)) {}
+  /// There is a table for each metric, of which the first chose `best`.
+  SearchScores(std::vector<detail::ScoreTable> tables, Index best, detail::CandidateLabels labels)
+      : tables_(std::move(tables)), best_(best), labels_(std::move(labels)) {}
+
+  [[nodiscard]] Index metrics() const { return std::ssize(tables_); }
+  /// The same search and the same winner, with the scores of one of the metrics.
+  [[nodiscard]] SearchScores by_metric(Index metric) const {
+    if (metric < 0 || metric >= metrics())
+      detail::reject("SearchResult::by_metric", "there is no metric ", metric, " among ", metrics());
+    return {{detail::at(tables_, metric)}, best_, labels_};
+  }
 
   /// Candidates x folds. A failed candidate and a fold of no weight have NaN.
-  [[nodiscard]] const Eigen::MatrixXd& scores() const& { return table_.scores(); }
-  [[nodiscard]] Eigen::MatrixXd scores() const&& { return table_.scores(); }
-  [[nodiscard]] const Eigen::VectorXd& mean_scores() const& { return table_.means(); }
-  [[nodiscard]] Eigen::VectorXd mean_scores() const&& { return table_.means(); }
+  [[nodiscard]] const Eigen::MatrixXd& scores() const& { return table().scores(); }
+  [[nodiscard]] Eigen::MatrixXd scores() const&& { return table().scores(); }
+  [[nodiscard]] const Eigen::VectorXd& mean_scores() const& { return table().means(); }
+  [[nodiscard]] Eigen::VectorXd mean_scores() const&& { return table().means(); }
 
   /// Throws unless there are two folds or more.
   [[nodiscard]] Eigen::VectorXd standard_errors() const {
     Eigen::VectorXd errors(mean_scores().size());
-    for (Index c = 0; c < errors.size(); ++c) errors[c] = table_.standard_error("SearchResult::standard_errors", c);
+    for (Index c = 0; c < errors.size(); ++c) errors[c] = table().standard_error("SearchResult::standard_errors", c);
     return errors;
   }
 
-  [[nodiscard]] bool failed(Index candidate) const { return static_cast<bool>(table_.failure(candidate)); }
+  [[nodiscard]] bool failed(Index candidate) const { return static_cast<bool>(table().failure(candidate)); }
   /// Empty unless the candidate failed.
-  [[nodiscard]] std::string failure(Index candidate) const { return table_.failure(candidate).reason; }
+  [[nodiscard]] std::string failure(Index candidate) const { return table().failure(candidate).reason; }
 
   [[nodiscard]] Index best_index() const { return best_; }
   [[nodiscard]] double best_score() const { return mean_scores()[best_]; }
   /// Whether the winner is at an end of the values tried, so that a wider search might do better.
   [[nodiscard]] bool best_on_edge() const { return !labels_.edges.empty(); }
-  [[nodiscard]] Method method() const { return table_.method(); }
+  [[nodiscard]] Method method() const { return table().method(); }
 
   /// Such as "mean_squared_error" or "pooled r2_score".
-  [[nodiscard]] std::string metric_name() const { return table_.metric_name(); }
+  [[nodiscard]] std::string metric_name() const { return table().metric_name(); }
   /// A grid's axes, and a candidate's values on them as text. A plain list has "candidate" and perhaps "alpha".
   [[nodiscard]] std::vector<std::string> parameter_names() const { return labels_.names; }
   [[nodiscard]] std::vector<std::string> parameter_labels(Index candidate) const {
-    table_.check_candidate(candidate);
+    table().check_candidate(candidate);
     return labels_.of(candidate);
   }
 
   friend std::ostream& operator<<(std::ostream& stream, const SearchScores& search) { return stream << search.text(); }
 
  private:
+  [[nodiscard]] const detail::ScoreTable& table() const { return tables_.front(); }
+
   /// The winner and the best of the others, in their own order.
   [[nodiscard]] detail::Indices leaders() const {
     constexpr std::size_t most_shown = 12;
     Eigen::VectorXd merits(mean_scores().size());
-    for (Index c = 0; c < merits.size(); ++c) merits[c] = c == best_ ? detail::infinity : -table_.loss(c);
+    for (Index c = 0; c < merits.size(); ++c) merits[c] = c == best_ ? detail::infinity : -table().loss(c);
     detail::Indices order = detail::descending_order(detail::as_span(merits));
     order.resize(std::min(order.size(), most_shown));
     std::sort(order.begin(), order.end());
@@ -60,15 +71,18 @@ class SearchScores {
 
   [[nodiscard]] std::string text() const {
     using detail::join;
-    const bool has_errors = table_.counted_folds() > 1;
+    const bool has_errors = table().counted_folds() > 1;
     const detail::Indices shown = leaders();
     std::vector<detail::TextRow> rows{labels_.names};
     rows[0].push_back(metric_name());
     if (has_errors) rows[0].emplace_back("standard error");
+    for (Index m = 1; m < metrics(); ++m) rows[0].push_back(detail::at(tables_, m).metric_name());
     for (const Index c : shown) {
       detail::TextRow& row = rows.emplace_back(labels_.of(c));
       row.push_back(failed(c) ? "-" : detail::to_text(mean_scores()[c]));
-      if (has_errors) row.push_back(failed(c) ? "-" : detail::to_text(table_.standard_error("", c), 3));
+      if (has_errors) row.push_back(failed(c) ? "-" : detail::to_text(table().standard_error("", c), 3));
+      for (Index m = 1; m < metrics(); ++m)
+        row.push_back(failed(c) ? "-" : detail::to_text(detail::at(tables_, m).means()[c]));
       if (failed(c)) row.push_back("failed: " + failure(c));
       if (c == best_) row.emplace_back("<- best");
     }
@@ -84,7 +98,7 @@ class SearchScores {
     return result;
   }
 
-  detail::ScoreTable table_;
+  std::vector<detail::ScoreTable> tables_;
   Index best_;
   detail::CandidateLabels labels_;
 };

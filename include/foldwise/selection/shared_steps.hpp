@@ -27,9 +27,13 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
     for (const Family& family : families_of(caller, candidates, numbers, train_x.cols())) {
       TrainingSet set(family.expand(train));
       family.solve_fold(set, fold, recorder, [&](IndexSpan solved, const LinearFits& fits) {
-        record_predictions(solved, fits, consecutive(std::ssize(solved)),
-                           family.expand({.caller = caller, .x = &test_source}), consecutive(test_x.rows()), fold,
-                           recorder);
+        for (Recorder* each : recorder.all()) {
+          if (!each->takes(fold)) continue;
+          const Dataset scored =
+              family.expand({.caller = caller, .x = each->side() == Side::test ? &test_source : &train_source});
+          record_predictions(solved, fits, consecutive(std::ssize(solved)), scored, consecutive(scored.rows()), fold,
+                             *each);
+        }
       });
     }
   } else {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <foldwise/diagnostics/curve.hpp>
+#include <foldwise/selection/grid_search.hpp>
+
+namespace foldwise {
+
+/// The training and validation scores of each estimator in a grid of one numeric axis, from one set of fits.
+template <class Factory, class Value, FeatureData X, DenseData Y, class S, Metric M>
+  requires std::is_arithmetic_v<Value>
+[[nodiscard]] ValidationCurve validation_curve(const Grid<Factory, Value>& grid, const X& x, const Y& y,
+                                               const S& splitter, const M& metric, const Options& options = {}) {
+  using namespace detail;
+  using E = typename Grid<Factory, Value>::value_type;
+  constexpr const char* caller = "validation_curve";
+  ValidationCurve curve;
+  if constexpr (check_types<E, X, Y, S, M>()) {
+    Evaluation<E, X, Y> evaluation(caller, listed(caller, grid), x, y, splitter, options);
+    const std::vector<E>& estimators = evaluation.candidates();
+    const std::vector<ScoreTable> tables = evaluation.score(evaluation.scorings(metric, {Side::test, Side::training}));
+    curve.best_index = tables[0].choose(
+        caller, options.selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
+    curve.axis = grid.labels(0).names.front();
+    curve.values.resize(std::ssize(grid));
+    for (Index i = 0; i < curve.values.size(); ++i)
+      curve.values[i] = static_cast<double>(std::get<0>(grid.parameters(i)));
+    curve.metric = tables[0].metric_name();
+    curve.higher_is_better = tables[0].metric().higher_is_better;
+    curve.validation = curve_scores(tables[0].scores(), tables[0].fold_weights());
+    curve.training = curve_scores(tables[1].scores(), tables[1].fold_weights());
+  }
+  return curve;
+}
+
+/// With the default metric.
+template <class Factory, class Value, FeatureData X, DenseData Y, class S>
+  requires std::is_arithmetic_v<Value>
+[[nodiscard]] ValidationCurve validation_curve(const Grid<Factory, Value>& grid, const X& x, const Y& y,
+                                               const S& splitter, const Options& options = {}) {
+  return validation_curve(grid, x, y, splitter, detail::DefaultMetric{}, options);
+}
+
+}  // namespace foldwise

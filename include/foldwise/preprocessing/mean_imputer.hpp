@@ -1,0 +1,113 @@
+#pragma once
+
+#include <foldwise/core/checks.hpp>
+#include <foldwise/numerics/dataset.hpp>
+#include <foldwise/numerics/source.hpp>
+
+namespace foldwise {
+
+/// A fitted `MeanImputer`.
+class Imputation {
+ public:
+  using fast_paths_of = Imputation;
+  static constexpr bool accepts_missing = true;
+
+  explicit Imputation(Eigen::VectorXd means) : means_(std::move(means)) {
+    detail::check_finite("Imputation", "means", means_);
+  }
+
+  [[nodiscard]] Index inputs() const { return means_.size(); }
+  [[nodiscard]] const Eigen::VectorXd& means() const& { return means_; }
+  [[nodiscard]] Eigen::VectorXd means() const&& { return means_; }
+
+  /// Always in double.
+  template <DenseData X>
+  [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
+    return fill_in(detail::source_of(x));
+  }
+
+  /// Column `j` of the sample whose feature k is `input(k)`.
+  template <std::invocable<Index> Input>
+  [[nodiscard]] double transform_from(const Input& input, Index j) const {
+    const double value = input(j);
+    return std::isnan(value) ? means_[j] : value;
+  }
+
+  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
+    detail::check_names("MeanImputer::feature_names", names, inputs());
+    return names;
+  }
+
+ private:
+  [[nodiscard]] Eigen::MatrixXd fill_in(const detail::Source& x) const {
+    using namespace detail;
+    constexpr const char* caller = "MeanImputer::transform";
+    check_columns(caller, x.cols(), inputs());
+    MatrixXd result = allocate(x.rows(), x.cols());
+    Dataset{.caller = caller, .x = &x}.read(consecutive(x.rows()), consecutive(x.cols()), result);
+    for (Index j = 0; j < result.cols(); ++j) {
+      for (Index i = 0; i < result.rows(); ++i) {
+        if (std::isinf(result(i, j))) reject_element(caller, "X", i, j, result(i, j));
+        if (std::isnan(result(i, j))) result(i, j) = means_[j];
+      }
+    }
+    return result;
+  }
+
+  Eigen::VectorXd means_;
+};
+
+/// Replaces each NaN by the mean of its column over the training rows, or by 0 if they have no value in it. As the
+/// first step of a pipeline, it lets X have missing values in every fit and search.
+struct MeanImputer {
+  template <DenseData X>
+  [[nodiscard]] Imputation fit(const X& x) const {
+    return fit_source(detail::source_of(x), nullptr);
+  }
+
+  template <DenseData X>
+  [[nodiscard]] Imputation fit(const X& x, const Weights& weights) const {
+    return fit_source(detail::source_of(x), &weights.values);
+  }
+
+  /// A bare second argument is the targets, which an imputer ignores.
+  template <DenseData X, DenseData Y, std::same_as<Weights>... W>
+  [[nodiscard]] Imputation fit(const X& x, const Y& /*y*/, const W&... weights) const {
+    return fit(x, weights...);
+  }
+
+  friend bool operator==(const MeanImputer&, const MeanImputer&) = default;
+
+  using fast_paths_of = MeanImputer;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_missing = true;
+  static constexpr bool accepts_multiple_targets = true;
+
+ private:
+  static Imputation fit_source(const detail::Source& x, const Eigen::VectorXd* weights) {
+    using namespace detail;
+    const Dataset data{.caller = "MeanImputer::fit", .x = &x, .weights = weights, .may_have_missing = true};
+    data.check_rows_and_weights();
+    const Indices rows = consecutive(x.rows());
+    VectorXd column(x.rows());
+    VectorXd means(x.cols());
+    for (Index j = 0; j < x.cols(); ++j) {
+      data.read(rows, {&j, 1}, column);
+      // Summing about the first value keeps a constant column exactly constant.
+      double origin = 0;
+      double sum = 0;
+      double weight = 0;
+      for (const Index i : rows) {
+        if (std::isinf(column[i])) reject_element(data.caller, "X", i, j, column[i]);
+        if (std::isnan(column[i]) || data.weight(i) == 0) continue;
+        if (weight == 0) origin = column[i];
+        sum += data.weight(i) * (column[i] - origin);
+        weight += data.weight(i);
+      }
+      means[j] = weight > 0 ? origin + sum / weight : 0;
+    }
+    return Imputation(std::move(means));
+  }
+};
+
+}  // namespace foldwise

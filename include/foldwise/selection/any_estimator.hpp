@@ -1,0 +1,133 @@
+#pragma once
+
+#include <foldwise/selection/any_model.hpp>
+#include <foldwise/selection/family.hpp>
+#include <foldwise/selection/refits.hpp>
+#include <typeinfo>
+
+namespace foldwise {
+
+/// An estimator of any type, for dense features and one target, so that different kinds can compete in one search.
+/// Linear ones keep their fast paths there, and share one pass over the data.
+class AnyEstimator {
+ public:
+  using fast_paths_of = AnyEstimator;
+  static constexpr bool accepts_missing = true;
+
+  /// A search's table shows `name`.
+  template <class E>
+    requires(!std::same_as<E, AnyEstimator>) && Estimator<E>
+  AnyEstimator(E estimator, std::string name = "")
+      : held_(std::make_shared<const Holder<E>>(std::move(estimator))),
+        name_(std::move(name)),
+        takes_missing_(detail::AcceptsMissing<E>) {}
+
+  [[nodiscard]] AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
+    return held_->fit(x, y, nullptr);
+  }
+  [[nodiscard]] AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Numbers& weights) const {
+    return held_->fit(x, y, &weights);
+  }
+
+  [[nodiscard]] std::string name() const { return name_; }
+  [[nodiscard]] bool predicts_labels() const { return held_->predicts_labels(); }
+  [[nodiscard]] bool takes_missing() const { return takes_missing_; }
+  /// Only estimators of one type can be compared.
+  [[nodiscard]] bool simpler_than(const AnyEstimator& other) const { return held_->simpler_than(*other.held_); }
+
+  [[nodiscard]] AnyEstimator for_rows(const std::vector<Index>& rows) const {
+    AnyEstimator result = *this;
+    if (auto cut = held_->for_rows(rows)) result.held_ = std::move(cut);
+    return result;
+  }
+
+  /// A copy of the estimator, if it is of this type.
+  template <class E>
+  [[nodiscard]] std::optional<E> as() const {
+    const auto* holder = dynamic_cast<const Holder<E>*>(held_.get());
+    return holder != nullptr ? std::optional(holder->estimator) : std::nullopt;
+  }
+
+  /// For a search: the families of those candidates that are thread-safe linear chains and give what is needed.
+  static std::vector<detail::Family> linear_families(std::string_view caller,
+                                                     const std::vector<AnyEstimator>& candidates, Index inputs,
+                                                     bool for_probabilities) {
+    using namespace detail;
+    const auto held = [&](Index c) -> const Interface& { return *at(candidates, c).held_; };
+    std::vector<Family> families;
+    for (const Indices& numbers :
+         group_equal(std::ssize(candidates), [&](Index a, Index b) { return held(a).type() == held(b).type(); })) {
+      for (Family& family : held(numbers.front()).families(caller, candidates, numbers, inputs, for_probabilities))
+        families.push_back(std::move(family));
+    }
+    return families;
+  }
+
+ private:
+  struct Interface {
+    virtual ~Interface() = default;
+    [[nodiscard]] const std::type_info& type() const { return typeid(*this); }
+    [[nodiscard]] virtual AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                                       const Eigen::VectorXd* weights) const = 0;
+    [[nodiscard]] virtual bool predicts_labels() const = 0;
+    [[nodiscard]] virtual bool simpler_than(const Interface& other) const = 0;
+    /// Null if the estimator holds no data per row.
+    [[nodiscard]] virtual std::shared_ptr<const Interface> for_rows(const std::vector<Index>& rows) const = 0;
+    /// The candidates with these `numbers` are all of this type.
+    [[nodiscard]] virtual std::vector<detail::Family> families(std::string_view caller,
+                                                               const std::vector<AnyEstimator>& candidates,
+                                                               detail::IndexSpan numbers, Index inputs,
+                                                               bool for_probabilities) const = 0;
+  };
+
+  template <class E>
+  struct Holder final : Interface {
+    explicit Holder(E given) : estimator(std::move(given)) {}
+
+    [[nodiscard]] AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                               const Eigen::VectorXd* weights) const override {
+      using namespace detail;
+      constexpr const char* caller = "AnyEstimator::fit";
+      checked_dataset(caller, source_of(x), y, weights, default_memory_limit, AcceptsMissing<E>).check_features();
+      ModelOf<E> model = fit_estimator(caller, estimator, x, y, weights);
+      Eigen::VectorXi classes;
+      if constexpr (GivesProbabilities<ModelOf<E>>) classes = classes_of(caller, model, y).vector();
+      return AnyModel(std::move(model), std::move(classes));
+    }
+
+    [[nodiscard]] bool predicts_labels() const override { return detail::predicts_labels(estimator); }
+
+    [[nodiscard]] bool simpler_than(const Interface& other) const override {
+      return other.type() == type() && detail::simpler(estimator, static_cast<const Holder&>(other).estimator);
+    }
+
+    [[nodiscard]] std::shared_ptr<const Interface> for_rows(const std::vector<Index>& rows) const override {
+      return detail::HoldsRowData<E> ? std::make_shared<const Holder>(detail::for_rows(estimator, rows)) : nullptr;
+    }
+
+    [[nodiscard]] std::vector<detail::Family> families([[maybe_unused]] std::string_view caller,
+                                                       [[maybe_unused]] const std::vector<AnyEstimator>& candidates,
+                                                       [[maybe_unused]] detail::IndexSpan numbers,
+                                                       [[maybe_unused]] Index inputs,
+                                                       [[maybe_unused]] bool for_probabilities) const override {
+      using namespace detail;
+      if constexpr (Chain<StepsOf<E>>::is_linear && ThreadSafe<E>) {
+        if (for_probabilities && !GivesProbabilities<ModelOf<E>>) return {};
+        std::vector<StepsOf<E>> chains;
+        for (const Index c : numbers)
+          chains.push_back(steps_of(static_cast<const Holder&>(*at(candidates, c).held_).estimator));
+        return families_of(caller, std::move(chains), numbers, inputs);
+      } else {
+        return {};
+      }
+    }
+
+    E estimator;
+  };
+
+  std::shared_ptr<const Interface> held_;
+  std::string name_;
+  bool takes_missing_;
+};
+
+}  // namespace foldwise

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <foldwise/selection/grid_search.hpp>
+#include <foldwise/selection/k_fold.hpp>
+
+namespace foldwise {
+
+/// A fitted `Tuned`: it predicts with the winner of its search.
+template <class Search>
+class TunedModel {
+ public:
+  using Model = std::remove_cvref_t<decltype(std::declval<const Search&>().best_model())>;
+  static constexpr bool accepts_missing = detail::AcceptsMissing<Model>;
+
+  explicit TunedModel(Search search) : search_(std::move(search)) {}
+
+  [[nodiscard]] const Search& search() const& { return search_; }
+  [[nodiscard]] Search search() const&& { return search_; }
+  [[nodiscard]] const Model& best_model() const& { return search_.best_model(); }
+  [[nodiscard]] Model best_model() const&& { return search_.best_model(); }
+
+  template <FeatureData X>
+  [[nodiscard]] auto predict(const X& x) const {
+    return best_model().predict(suited(x)).eval();
+  }
+
+  template <FeatureData X>
+    requires detail::GivesProbabilities<Model>
+  [[nodiscard]] auto predict_proba(const X& x) const {
+    return best_model().predict_proba(suited(x)).eval();
+  }
+
+  [[nodiscard]] auto classes() const
+    requires requires(const Model& model) { model.classes(); }
+  {
+    return best_model().classes();
+  }
+
+ private:
+  template <class X>
+  static decltype(auto) suited(const X& x) {
+    if constexpr (OptsIn<Model>) {
+      return x;
+    } else {
+      return detail::as_features(x);
+    }
+  }
+
+  Search search_;
+};
+
+namespace detail {
+
+/// Candidates are a range, or a function of the training rows that gives one.
+template <class Candidates, class X, class Y>
+decltype(auto) candidates_for(const Candidates& candidates, const X& x, const Y& y, const Numbers& weights) {
+  if constexpr (std::ranges::sized_range<Candidates>) {
+    return candidates;
+  } else if constexpr (std::invocable<const Candidates&, const FeaturesOf<X>&, const TargetsOf<Y>&, const Numbers&>) {
+    return candidates(as_features(x), as_targets(y), weights);
+  } else {
+    static_assert(
+        std::invocable<const Candidates&, const FeaturesOf<X>&, const TargetsOf<Y>&>,
+        "foldwise: the candidates need to be a sized range of estimators, or a function of (X, y) that gives one");
+    if (weights.size() > 0)
+      reject("Tuned::fit", "weights were given, but the candidates cannot be called as candidates(X, y, weights)");
+    return candidates(as_features(x), as_targets(y));
+  }
+}
+
+template <class Candidates>
+using CandidateOf =
+    std::ranges::range_value_t<decltype(candidates_for(std::declval<const Candidates&>(), MatrixXd(), VectorXd(), {}))>;
+
+}  // namespace detail
+
+/// A search as an estimator: `fit` runs `grid_search` on the rows that it is given. Cross-validating it is therefore
+/// nested cross-validation, whose score, unlike a search's best, is not flattered by the choice.
+template <class Candidates, Splitter S = KFold, class M = detail::DefaultMetric>
+struct Tuned {
+  /// A `Grid` or any sized range of estimators; or a function of (X, y) or (X, y, weights) that gives one.
+  Candidates candidates;
+  S splitter = {};
+  M metric = {};
+  Selection selection = Selection::best;
+  std::uint64_t memory_limit = default_memory_limit;
+  /// Set by `for_rows`: the rows that candidates with data per row are to be cut to.
+  std::vector<Index> rows = {};
+
+  using Candidate = detail::CandidateOf<Candidates>;
+  static constexpr bool accepts_sparse = detail::AcceptsSparse<Candidate>;
+  static constexpr bool accepts_missing = detail::AcceptsMissing<Candidate>;
+  static constexpr bool accepts_multiple_targets = detail::AcceptsTargets<Candidate, Eigen::MatrixXd>;
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights = {}) const {
+    constexpr const char* caller = "Tuned::fit";
+    if constexpr (detail::check_types<Candidate, X, Y, S, M>()) {
+      const auto& range = detail::candidates_for(candidates, x, y, weights);
+      std::vector<Candidate> list = detail::listed(caller, range);
+      if constexpr (detail::HoldsRowData<Candidate>) {
+        if (!rows.empty()) list = cut_to_rows(list);
+      }
+      const Options options{.weights = weights, .selection = selection, .memory_limit = memory_limit};
+      return TunedModel(detail::search_among(caller, range, std::move(list), x, y, splitter, metric, options));
+    }
+  }
+
+  [[nodiscard]] Tuned for_rows(const std::vector<Index>& chosen) const
+    requires(detail::HoldsRowData<S> || detail::HoldsRowData<Candidate>)
+  {
+    std::vector<Index> original = chosen;
+    for (Index& row : original) row = rows.empty() ? row : rows.at(detail::to_size(row));
+    return {candidates, detail::for_rows(splitter, chosen), metric, selection, memory_limit, std::move(original)};
+  }
+
+  [[nodiscard]] bool predicts_labels() const
+    requires detail::TellsItsKind<Candidate> && std::ranges::sized_range<Candidates>
+  {
+    return std::ranges::any_of(candidates, [](const Candidate& candidate) { return candidate.predicts_labels(); });
+  }
+
+ private:
+  [[nodiscard]] std::vector<Candidate> cut_to_rows(const std::vector<Candidate>& list) const {
+    std::vector<Candidate> result;
+    result.reserve(list.size());
+    for (const Candidate& candidate : list) result.push_back(candidate.for_rows(rows));
+    return result;
+  }
+};
+
+template <class Candidates>
+Tuned(Candidates) -> Tuned<Candidates>;
+template <class Candidates, class S>
+Tuned(Candidates, S) -> Tuned<Candidates, S>;
+template <class Candidates, class S, class M, class... Settings>
+Tuned(Candidates, S, M, Settings...) -> Tuned<Candidates, S, M>;
+
+}  // namespace foldwise

@@ -1,0 +1,54 @@
+#include <foldwise/foldwise.hpp>
+#include <sstream>
+
+#include "support/compare.hpp"
+#include "support/errors.hpp"
+#include "support/estimators.hpp"
+#include "support/problems.hpp"
+#include "support/test.hpp"
+
+namespace diagnose_test {
+
+using namespace support;
+
+fw::LearningCurve curve_of(const Problem& problem, double alpha) {
+  return fw::learning_curve(ridge(alpha), problem.X, problem.y, fw::KFold{}, {.points = 2});
+}
+
+TEST_CASE("Clear cases are diagnosed rightly, whatever the seed") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    const Problem ample = make_problem({.rows = 400, .seed = seed});
+    const Problem curved{ample.X, (ample.y.array() - 3).square()};
+    CHECK(fw::diagnose(curve_of(ample, 0.1)).verdict == fw::Verdict::balanced);
+    CHECK(fw::diagnose(curve_of(curved, 0.1)).verdict == fw::Verdict::high_bias);
+    CHECK(fw::diagnose(curve_of(ample, 1e5)).verdict == fw::Verdict::high_bias);
+    CHECK(fw::diagnose(curve_of(make_problem({.rows = 40, .columns = 28, .seed = seed}), 1e-3)).verdict ==
+          fw::Verdict::high_variance);
+  }
+}
+
+TEST_CASE("An acceptable score tells noise from bias") {
+  const fw::LearningCurve noisy = curve_of(make_problem({.rows = 2000, .noise = 3}), 1);
+  CHECK(fw::diagnose(noisy).verdict == fw::Verdict::high_bias);
+  CHECK(fw::diagnose(noisy, {.acceptable = 10}).verdict == fw::Verdict::balanced);
+  check_rejects([] { return fw::diagnose({}); }, {"no scores"});
+}
+
+TEST_CASE("A diagnosis gives its numbers and what to try") {
+  fw::LearningCurve curve;
+  curve.values = vector_of({50});
+  curve.metric = "r2_score";
+  curve.higher_is_better = true;
+  curve.training.mean = vector_of({0.75});
+  curve.validation.mean = vector_of({0.5});
+  curve.baseline = 0;
+  CHECK(fw::diagnose(curve).gap == 0.25);
+  std::ostringstream text;
+  text << fw::diagnose(curve);
+  CHECK(text.str() ==
+        "Diagnosis: high variance.\nr2_score is 0.75 in training and 0.5 in validation; ignoring the features gives "
+        "0.\nTry more data, fewer features or a larger alpha.\n");
+}
+
+}  // namespace diagnose_test

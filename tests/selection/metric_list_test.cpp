@@ -1,0 +1,52 @@
+#include <foldwise/foldwise.hpp>
+
+#include "support/estimators.hpp"
+#include "support/refits.hpp"
+#include "support/test.hpp"
+#include "support/user_types.hpp"
+
+namespace metric_list_test {
+
+using namespace support;
+
+TEST_CASE("Several metrics give the scores of separate searches, and the first chooses") {
+  const Problem problem = make_problem({.weighted = true});
+  const std::vector candidates{ridge(0.1), ridge(300), ridge(10)};
+  const auto check = [&](const auto& splitter) {
+    const auto search = [&](const auto& metric) {
+      return fw::grid_search(candidates, problem.X, problem.y, splitter, metric, options_for(problem));
+    };
+    const auto all = search(std::tuple{fw::mean_squared_error, fw::mean_absolute_error, fw::pooled(fw::r2_score)});
+    CHECK(identical(all.scores(), search(fw::mean_squared_error).scores()));
+    CHECK(identical(all.by_metric(1).scores(), search(fw::mean_absolute_error).scores()));
+    CHECK(identical(all.by_metric(2).scores(), search(fw::pooled(fw::r2_score)).scores()));
+    CHECK(all.by_metric(2).best_index() == all.best_index());
+  };
+  check(fw::KFold{});
+  check(fw::LeaveOneOut{});
+}
+
+struct CountedClassifier {
+  int* fits;
+  [[nodiscard]] fw::LogisticModel fit(const MatrixXd& X, const VectorXd& y) const {
+    ++*fits;
+    return fw::LogisticRegression{}.fit(X, y);
+  }
+};
+
+TEST_CASE("Metrics of labels and of probabilities share one set of fits") {
+  Problem problem = make_problem({.noise = 2});
+  problem.y = (problem.y.array() > 3).cast<double>();
+  int fits = 0;
+  const std::tuple metrics{fw::accuracy, fw::log_loss};
+  const auto [accuracy, loss] =
+      fw::cross_validate(CountedClassifier{&fits}, problem.X, problem.y, fw::KFold{}, metrics);
+  CHECK(fits == 5);
+  const fw::LogisticRegression logistic;
+  CHECK(identical(accuracy.scores(),
+                  fw::cross_validate(logistic, problem.X, problem.y, fw::KFold{}, fw::accuracy).scores()));
+  CHECK(relative_error(loss.scores(),
+                       fw::cross_validate(logistic, problem.X, problem.y, fw::KFold{}, metrics)[1].scores()) < 1e-6);
+}
+
+}  // namespace metric_list_test
