@@ -11,6 +11,7 @@
 #include <foldwise/diagnostics/learning_curve.hpp>
 #include <foldwise/diagnostics/ols_summary.hpp>
 #include <foldwise/diagnostics/validation_curve.hpp>
+#include <foldwise/distributed/moment_search.hpp>
 #include <foldwise/io/progress_bar.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
 #include <foldwise/linear/elastic_net.hpp>

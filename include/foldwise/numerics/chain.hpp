@@ -22,6 +22,14 @@ decltype(auto) steps_of(const E& estimator) {
 template <class E>
 using StepsOf = std::remove_cvref_t<decltype(steps_of(std::declval<const E&>()))>;
 
+template <class E>
+std::vector<StepsOf<E>> steps_of_each(const std::vector<E>& estimators) {
+  std::vector<StepsOf<E>> steps;
+  steps.reserve(estimators.size());
+  for (const E& estimator : estimators) steps.push_back(steps_of(estimator));
+  return steps;
+}
+
 template <class Steps>
 inline constexpr std::size_t last_index = std::tuple_size_v<Steps> - 1;
 

@@ -30,6 +30,8 @@ class Source {
   /// The elements themselves if they are dense doubles; otherwise `data` is null.
   [[nodiscard]] virtual ConstView in_place() const { return {}; }
   [[nodiscard]] virtual bool is_row_major() const = 0;
+  /// False if the rows are gone, and only their summaries are left.
+  [[nodiscard]] virtual bool has_rows() const { return true; }
   /// Null if X is dense.
   [[nodiscard]] virtual const SparseOperations* sparse() const { return nullptr; }
 

@@ -101,13 +101,6 @@ class Evaluation {
     }
   }
 
-  [[nodiscard]] std::vector<Steps> steps() const {
-    std::vector<Steps> result;
-    result.reserve(candidates_.size());
-    for (const E& candidate : candidates_) result.push_back(steps_of(candidate));
-    return result;
-  }
-
   [[nodiscard]] FeaturesOf<X> test_features(Index fold) const {
     if constexpr (SparseData<X>) {
       return take_rows(x_, folds_.test(fold));
@@ -119,7 +112,8 @@ class Evaluation {
   Method run_fastest(Recorder& recorder, std::vector<std::optional<Model>>* kept) {
     Indices numbers = consecutive(std::ssize(candidates_));
     if constexpr (is_linear) {
-      search_.emplace(data_, folds_, families_of(data_.caller, steps(), numbers, x_.cols()), ThreadSafe<E>);
+      search_.emplace(data_, folds_, families_of(data_.caller, steps_of_each(candidates_), numbers, x_.cols()),
+                      ThreadSafe<E>);
       const Method method = search_->run(recorder);
       for (Index fold = 0; kept != nullptr && fold < folds_.count(); ++fold) at(*kept, fold).emplace(fit(0, fold));
       return method;
@@ -150,7 +144,7 @@ class Evaluation {
   }
 
   Method run_shared_steps(Recorder& recorder) const {
-    const std::vector<Steps> all = steps();
+    const std::vector<Steps> all = steps_of_each(candidates_);
     for_each_refit(recorder, consecutive(std::ssize(all)), false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
       if (!recorder.needs(fold)) return;
       const Rows train(data_, x_, folds_.train(fold));

@@ -28,7 +28,7 @@ struct Family {
 
   /// Calls `visit(candidates, fits)` with the solutions on a fold's training rows, as functions of the unmapped
   /// features. If the path does not converge, each alpha is tried by itself, so that only the guilty fail.
-  void solve_fold(TrainingSet& set, Index fold, Recorder& recorder,
+  void solve_fold(TrainingSet& set, Index fold, Callback<void(Index, const Failure&)> fail,
                   Callback<void(IndexSpan, const LinearFits&)> visit) const {
     set.mark_as_fold();
     apply_map(set);
@@ -37,7 +37,7 @@ struct Family {
       try {
         fits = solve(set, std::span(alphas).subspan(to_size(first), to_size(count)));
       } catch (const ConvergenceError& error) {
-        if (count == 1) recorder.fail(at(candidates, first), {fold, error.what(), true});
+        if (count == 1) fail(at(candidates, first), {fold, error.what(), true});
         return count == 1;
       }
       visit(slice(candidates, first, count), before_map(std::move(fits), set.map()));

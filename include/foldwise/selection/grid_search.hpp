@@ -61,22 +61,28 @@ auto listed(std::string_view caller, Candidates& candidates) {
   return list;
 }
 
-/// `list` has an estimator for each of `candidates`, which only give their labels.
-template <class Candidates, class E, class X, class Y, class S, class M>
-auto search_among(std::string_view caller, const Candidates& candidates, std::vector<E> list, const X& x, const Y& y,
-                  const S& splitter, const M& metric, const Options& options) {
-  Evaluation<E, X, Y> evaluation(caller, std::move(list), x, y, splitter, options);
-  const std::vector<E>& estimators = evaluation.candidates();
-  std::vector<ScoreTable> tables = evaluation.score(evaluation.scorings(metric));
+/// Chooses by the first of `tables`. `estimators` has one for each of `candidates`, which only give their labels, and
+/// `refit(number)` gives a model on all rows.
+template <class Candidates, class E, class Refit>
+auto conclude_search(std::string_view caller, const Candidates& candidates, const std::vector<E>& estimators,
+                     std::vector<ScoreTable> tables, Selection selection, const Refit& refit) {
   const Index best = tables.front().choose(
-      caller, options.selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
+      caller, selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
   if constexpr (LabelsItself<Candidates>) {
     return SearchResult(SearchScores(std::move(tables), best, candidates.labels(best)), at(estimators, best),
-                        evaluation.fit(best), candidates.parameters(best));
+                        refit(best), candidates.parameters(best));
   } else {
     return SearchResult(SearchScores(std::move(tables), best, label_by_position(estimators, best)),
-                        at(estimators, best), evaluation.fit(best), nullptr);
+                        at(estimators, best), refit(best), nullptr);
   }
+}
+
+template <class Candidates, class E, class X, class Y, class S, class M>
+auto search_among(std::string_view caller, const Candidates& candidates, std::vector<E> estimators, const X& x,
+                  const Y& y, const S& splitter, const M& metric, const Options& options) {
+  Evaluation<E, X, Y> evaluation(caller, std::move(estimators), x, y, splitter, options);
+  return conclude_search(caller, candidates, evaluation.candidates(), evaluation.score(evaluation.scorings(metric)),
+                         options.selection, [&](Index best) { return evaluation.fit(best); });
 }
 
 }  // namespace detail

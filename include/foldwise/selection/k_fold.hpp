@@ -39,4 +39,23 @@ struct KFold {
   }
 };
 
+/// `KFold` for data whose size is not known in advance: a row's fold follows from its number and the seed alone. Each
+/// run of `folds` rows is dealt to all the folds, starting at a random one.
+struct StreamedKFold {
+  Index folds = 5;
+  std::uint64_t seed = 0;
+
+  [[nodiscard]] Index fold_of(Index row) const {
+    return (row % folds + detail::Random(detail::Random::stream(seed, row / folds)).below(folds)) % folds;
+  }
+
+  template <DenseData Y>
+  [[nodiscard]] Partition split(const Y& y) const {
+    detail::Indices fold_of_row = detail::consecutive(detail::samples_in(y));
+    detail::check_folds("StreamedKFold::split", folds, std::ssize(fold_of_row));
+    for (Index& row : fold_of_row) row = fold_of(row);
+    return {std::move(fold_of_row), folds};
+  }
+};
+
 }  // namespace foldwise

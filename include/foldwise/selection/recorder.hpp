@@ -1,24 +1,11 @@
 #pragma once
 
 #include <foldwise/numerics/dataset.hpp>
+#include <foldwise/selection/failures.hpp>
 #include <foldwise/selection/folds.hpp>
 #include <foldwise/selection/scorer.hpp>
 
 namespace foldwise::detail {
-
-/// Why a candidate has no score.
-struct Failure {
-  Index fold = -1;
-  std::string reason;
-  bool is_convergence = false;
-
-  explicit operator bool() const { return fold >= 0; }
-
-  [[noreturn]] void raise(std::string_view caller, std::string_view context = "") const {
-    if (is_convergence) throw ConvergenceError(context.empty() ? reason : join({caller, ": ", context, reason}));
-    reject(caller, context, reason);
-  }
-};
 
 /// Which of a split's rows are scored.
 enum class Side : std::uint8_t { test, training };
@@ -30,7 +17,7 @@ class Recorder {
   Recorder(const Dataset& data, const Folds& folds, Index candidates, const Scorer* scorer)
       : data_(data),
         folds_(folds),
-        failures_(to_size(candidates)),
+        failures_(candidates),
         wants_probabilities_(scorer != nullptr && scorer->traits().needs_probabilities) {
     if (scorer != nullptr && scorer->traits().needs_classes)
       classes_.include(data.caller, "y", {data.y.data, to_size(data.y.rows * data.y.cols)});
@@ -41,7 +28,7 @@ class Recorder {
 
   [[nodiscard]] const Dataset& data() const { return data_; }
   [[nodiscard]] const Folds& folds() const { return folds_; }
-  [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
+  [[nodiscard]] const std::vector<Failure>& failures() const { return failures_.list(); }
 
   /// Those of all the data, if the metric needs them.
   [[nodiscard]] const Classes& classes() const { return classes_; }
@@ -85,7 +72,7 @@ class Recorder {
 
   /// Fails the candidate in `all()`.
   void fail(Index candidate, const Failure& failure) {
-    for (Recorder* each : all_) each->keep_failure(candidate, failure);
+    for (Recorder* each : all_) each->failures_.note(candidate, failure);
   }
 
  protected:
@@ -100,20 +87,12 @@ class Recorder {
   }
 
  private:
-  /// Keeps the failure in the earliest fold, whatever the order in which they come.
-  void keep_failure(Index candidate, const Failure& failure) {
-    const std::scoped_lock lock(mutex_);
-    Failure& known = at(failures_, candidate);
-    if (!known || failure.fold < known.fold) known = failure;
-  }
-
   std::vector<Recorder*> all_{this};
   const Dataset& data_;
   const Folds& folds_;
-  std::vector<Failure> failures_;
+  Failures failures_;
   bool wants_probabilities_;
   Classes classes_;
-  std::mutex mutex_;
 };
 
 }  // namespace foldwise::detail

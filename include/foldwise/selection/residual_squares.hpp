@@ -42,10 +42,10 @@ class ResidualSquares {
     for (Index k = 0; k < images.cols(); ++k) keep(k, dot(&images(0, k), &combinations_(0, k), images.rows()), 1e-5);
   }
 
-  /// Here the terms cancel before they are squared.
-  void use_factor(const MatrixXd& r) {
+  /// Here the terms cancel before they are squared, as they do in real residuals.
+  void use_factor(const MatrixXd& r, double least_share = 1e-12) {
     const MatrixXd images = product(r, combinations_);
-    for (Index k = 0; k < images.cols(); ++k) keep(k, dot(&images(0, k), &images(0, k), images.rows()), 1e-12);
+    for (Index k = 0; k < images.cols(); ++k) keep(k, dot(&images(0, k), &images(0, k), images.rows()), least_share);
   }
 
   /// The sums of one alpha's targets. Empty if any is unreliable.

@@ -38,10 +38,7 @@ class ScoreRecorder final : public Recorder {
     scores_ = allocate(candidates, folds.count());
     for (Index fold = 0; fold < folds.count(); ++fold) {
       const IndexSpan test = folds.test(fold);
-      if ((side == Side::test ? std::ssize(test) : folds.train_size(fold)) == 1 && scorer.traits().needs_several_rows) {
-        reject(data.caller, scorer.traits().name, " means nothing on a fold of one row; use pooled(",
-               scorer.traits().name, ")");
-      }
+      scorer.check_fold_size(data.caller, side == Side::test ? std::ssize(test) : folds.train_size(fold));
       if (data.weights != nullptr)
         fold_weights_[fold] =
             weighted_sum(std::ssize(test), nullptr, [&](Index i) { return data.weight(at(test, i)); }) /

@@ -38,6 +38,17 @@ class ScoreTable {
     average();
   }
 
+  /// From scores that are already known, candidates x folds.
+  ScoreTable(Scorer::Traits metric, Method method, MatrixXd scores, VectorXd fold_weights,
+             std::vector<Failure> failures)
+      : metric_(std::move(metric)),
+        method_(method),
+        scores_(std::move(scores)),
+        fold_weights_(std::move(fold_weights)),
+        failures_(std::move(failures)) {
+    average();
+  }
+
   [[nodiscard]] const Scorer::Traits& metric() const { return metric_; }
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] const MatrixXd& scores() const { return scores_; }

@@ -26,6 +26,11 @@ class Scorer {
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
 
+  void check_fold_size(std::string_view caller, Index rows) const {
+    if (rows == 1 && traits_.needs_several_rows)
+      reject(caller, traits_.name, " means nothing on a fold of one row; use pooled(", traits_.name, ")");
+  }
+
   /// For one target. The outputs are finite, and the classes are empty unless they are needed.
   [[nodiscard]] virtual double score(const ClassifiedRows& rows) const = 0;
   [[nodiscard]] virtual double score(const SquaredErrors& sums) const = 0;

@@ -26,15 +26,16 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
     const Dataset train = checked_dataset(caller, train_source, train_y, weights, recorder.data().memory_limit);
     for (const Family& family : families_of(caller, candidates, numbers, train_x.cols())) {
       TrainingSet set(family.expand(train));
-      family.solve_fold(set, fold, recorder, [&](IndexSpan solved, const LinearFits& fits) {
-        for (Recorder* each : recorder.all()) {
-          if (!each->takes(fold)) continue;
-          const Dataset scored =
-              family.expand({.caller = caller, .x = each->side() == Side::test ? &test_source : &train_source});
-          record_predictions(solved, fits, consecutive(std::ssize(solved)), scored, consecutive(scored.rows()), fold,
-                             *each);
-        }
-      });
+      family.solve_fold(
+          set, fold, std::bind_front(&Recorder::fail, &recorder), [&](IndexSpan solved, const LinearFits& fits) {
+            for (Recorder* each : recorder.all()) {
+              if (!each->takes(fold)) continue;
+              const Dataset scored =
+                  family.expand({.caller = caller, .x = each->side() == Side::test ? &test_source : &train_source});
+              record_predictions(solved, fits, consecutive(std::ssize(solved)), scored, consecutive(scored.rows()),
+                                 fold, *each);
+            }
+          });
     }
   } else {
     const auto same_head = [&](Index a, Index b) {

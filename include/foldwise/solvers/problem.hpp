@@ -77,10 +77,10 @@ class Problem {
   [[nodiscard]] bool is_wide() const { return rows() <= std::ssize(varying_); }
 
   /// A matrix with the same Gram matrix as the varying columns of A followed by Y, and as accurate as they are:
-  /// those columns themselves if they are wide, and otherwise their square triangular factor.
+  /// those columns themselves if they are wide and at hand, and otherwise their square triangular factor.
   [[nodiscard]] MatrixXd root() const {
     const Indices columns = with_targets(varying_);
-    if (is_wide()) return read(columns);
+    if (is_wide() && data().x->has_rows()) return read(columns);
     MatrixXd r = set_.raw_factor().scatter.values;
     if (!fit_intercept_) {
       MatrixXd gap_row = to_matrix(view(gaps_).transposed());

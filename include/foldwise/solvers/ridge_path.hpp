@@ -1,9 +1,9 @@
 #pragma once
 
-#include <foldwise/solvers/small_ridge.hpp>
 #include <foldwise/solvers/alpha_band.hpp>
 #include <foldwise/solvers/conjugate_gradient.hpp>
 #include <foldwise/solvers/refinement.hpp>
+#include <foldwise/solvers/small_ridge.hpp>
 
 namespace foldwise::detail {
 
@@ -24,7 +24,7 @@ inline bool intercept_cancels(const Problem& problem, const LinearFits& fits, In
 /// and to problems too small for the cost to matter.
 inline bool deserves_refinement(const Problem& problem, const RidgeSystem& system, const LinearFits& fits,
                                 Index column) {
-  if (system.form() == RidgeSystem::Form::dual) return false;
+  if (system.form() == RidgeSystem::Form::dual || !problem.data().x->has_rows()) return false;
   const Index elements = problem.rows() * (system.size() + 1) * fits.size();
   if (problem.set().is_fold() || fits.size() > problem.targets())
     return system.error_rate() > 1e-10 && elements <= 4'000'000;
