@@ -1,11 +1,9 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <fstream>
+#include <cmath>
+#include <foldwise/io/csv.hpp>
 #include <optional>
-#include <sstream>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
 namespace auto_mpg {
@@ -25,24 +23,16 @@ struct Dataset {
 
 /// All 398 cars, in the order of the file.
 inline std::vector<Car> read_cars() {
-  const std::string path = FOLDWISE_EXAMPLE_DATA "/auto_mpg.csv";
-  std::ifstream file(path);
-  std::string line;
-  if (!std::getline(file, line)) throw std::runtime_error("cannot read the header of " + path);
+  const foldwise::Table table = foldwise::read_csv(FOLDWISE_EXAMPLE_DATA "/auto_mpg.csv");
+  const Eigen::MatrixXd values = table.matrix({"mpg", "weight", "displacement"});
+  const Eigen::VectorXd horsepower = table.vector("horsepower", foldwise::Missing::keep);
 
   std::vector<Car> cars;
-  while (std::getline(file, line)) {
-    std::istringstream fields(line);
-    const auto next_field = [&fields] {
-      std::string field;
-      std::getline(fields, field, ',');
-      return field;
-    };
-    Car& car = cars.emplace_back();
-    car.mpg = std::stod(next_field());
-    if (const std::string field = next_field(); !field.empty()) car.horsepower = std::stod(field);
-    car.weight = std::stod(next_field());
-    car.displacement = std::stod(next_field());
+  for (Eigen::Index i = 0; i < table.rows(); ++i) {
+    cars.push_back({.mpg = values(i, 0),
+                    .horsepower = std::isnan(horsepower[i]) ? std::nullopt : std::optional(horsepower[i]),
+                    .weight = values(i, 1),
+                    .displacement = values(i, 2)});
   }
   return cars;
 }

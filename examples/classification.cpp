@@ -1,11 +1,9 @@
 // Tells malignant from benign breast masses by logistic regression, with an L1 penalty that drops most measurements.
 
 #include <foldwise/foldwise.hpp>
-#include <fstream>
+#include <foldwise/io/csv.hpp>
 #include <iomanip>
 #include <iostream>
-#include <sstream>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -22,28 +20,11 @@ struct Dataset {
   Eigen::VectorXi y;
 };
 
-std::vector<std::string> fields_of(const std::string& line) {
-  std::vector<std::string> fields;
-  std::istringstream stream(line);
-  for (std::string field; std::getline(stream, field, ',');) fields.push_back(field);
-  return fields;
-}
-
 Dataset read_masses() {
-  const std::string path = FOLDWISE_EXAMPLE_DATA "/breast_cancer.csv";
-  std::ifstream file(path);
-  std::string line;
-  if (!std::getline(file, line)) throw std::runtime_error("cannot read the header of " + path);
-  const std::vector<std::string> header = fields_of(line);
-
-  std::vector<double> values;
-  while (std::getline(file, line)) {
-    for (const std::string& field : fields_of(line)) values.push_back(std::stod(field));
-  }
-  const auto table = fw::rows(values, std::ssize(header));
-  return {.names = {header.begin() + 1, header.end()},
-          .X = table.rightCols(table.cols() - 1),
-          .y = table.col(0).cast<int>()};
+  const fw::Table table = fw::read_csv(FOLDWISE_EXAMPLE_DATA "/breast_cancer.csv");
+  std::vector<std::string> names = table.names();
+  std::erase(names, "malignant");
+  return {.names = names, .X = table.matrix(names), .y = table.vector("malignant").cast<int>()};
 }
 
 auto sparse_classifier(double alpha) {

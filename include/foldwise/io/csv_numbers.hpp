@@ -1,0 +1,165 @@
+#pragma once
+
+#include <array>
+#include <cfloat>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <foldwise/io/csv_text.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foldwise::detail::csv {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// The digits in `mantissa`, taken as an integer, times 10^exponent, correctly rounded. With its decimal mark gone, a
+/// number means the same to `strtod` in every locale.
+FOLDWISE_OUT_OF_LINE inline double round_by_strtod(std::string_view mantissa, std::int64_t exponent) {
+  std::string plain;
+  for (const char c : mantissa) {
+    if (is_digit(c)) plain += c;
+  }
+  plain.append("e") += std::to_string(exponent);
+  return std::strtod(plain.c_str(), nullptr);
+}
+
+/// The same for a well-formed unsigned `number`, whose first `length` characters are the mantissa.
+FOLDWISE_OUT_OF_LINE inline double round_long_number(std::string_view number, std::size_t length,
+                                                     std::int64_t exponent) {
+#if defined(__cpp_lib_to_chars)  // libc++ does not define it
+  const auto convert = [](std::string_view text, double& value) {
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+    return result.ec == std::errc{} && result.ptr == text.data() + text.size();
+  };
+  double value = 0;
+  const std::size_t comma = number.find(',');
+  if (comma == nowhere ? convert(number, value) : convert(std::string(number).replace(comma, 1, 1, '.'), value))
+    return value;
+#endif
+  return round_by_strtod(number.substr(0, length), exponent);
+}
+
+/// The double nearest to a decimal number such as -1.5e3, infinite if it overflows, or NaN for any other text.
+inline double parse_number(std::string_view text, char mark) {
+  const char* p = text.data();
+  const char* const end = p + text.size();
+  const auto read_sign = [&] {
+    if (p == end) return 1;
+    const int sign = *p == '-' ? -1 : 1;
+    p += *p == '-' || *p == '+' ? 1 : 0;
+    return sign;
+  };
+  std::uint64_t integer = 0;  // wraps after 19 digits, and is then not used
+  const auto read_digits = [&] {
+    const char* const first = p;
+    for (; p != end && is_digit(*p); ++p) integer = 10 * integer + byte_of(*p) - '0';
+    return p - first;
+  };
+
+  const int sign = read_sign();
+  const char* const start = p;
+  std::int64_t digits = read_digits();
+  std::int64_t exponent = 0;
+  if (p != end && *p == mark) {
+    ++p;
+    exponent = -read_digits();
+    if (exponent == 0 && mark == ',') return not_a_number;
+    digits -= exponent;
+  }
+  if (digits == 0) return not_a_number;
+  const auto length = to_size(p - start);
+  if (p != end) {
+    if (*p != 'e' && *p != 'E') return not_a_number;
+    ++p;
+    const int direction = read_sign();
+    if (p == end) return not_a_number;
+    std::int64_t power = 0;
+    for (; p != end && is_digit(*p); ++p) power = std::min<std::int64_t>(10 * power + (*p - '0'), 1'000'000'000);
+    if (p != end) return not_a_number;
+    exponent += direction * power;
+  }
+
+  // Where the integer and the power of ten are both exact doubles, one operation rounds correctly (Clinger 1990).
+  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  if (FLT_EVAL_METHOD != 0 || digits > 19 || integer > std::uint64_t{1} << 53U || std::abs(exponent) > 22)
+    return sign * round_long_number({start, to_size(end - start)}, length, exponent);
+  const double value = sign * static_cast<double>(static_cast<std::int64_t>(integer));
+  return exponent < 0 ? value / at(powers, -exponent) : value * at(powers, exponent);
+}
+
+/// Where the digits are in groups of three, such as 12,345.6, the text without the separators. Otherwise empty.
+FOLDWISE_OUT_OF_LINE inline std::string ungroup(std::string_view text, char separator) {
+  const auto separator_length = [&]() -> std::size_t {
+    if (text.starts_with(separator)) return 1;
+    if (separator != ' ') return 0;
+    return text.starts_with(no_break_space) ? 2 : text.starts_with("\xE2\x80\xAF") ? 3 : 0;
+  };
+  std::string plain;
+  const auto take = [&](std::string_view characters) {
+    const std::size_t count = std::min(text.find_first_not_of(characters), text.size());
+    plain += text.substr(0, count);
+    text.remove_prefix(count);
+    return count;
+  };
+  constexpr std::string_view digits = "0123456789";
+  take("+-");
+  if (text.starts_with('0')) return {};
+  if (const std::size_t leading = take(digits); leading < 1 || leading > 3 || separator_length() == 0) return {};
+  while (separator_length() > 0) {
+    text.remove_prefix(separator_length());
+    if (take(digits) != 3) return {};
+  }
+  return plain.append(text);
+}
+
+/// Whether the text is a number by some convention, which need not be the file's.
+inline bool looks_numeric(std::string_view text) {
+  const auto plain = [](std::string_view number) {
+    return !std::isnan(parse_number(number, '.')) || !std::isnan(parse_number(number, ','));
+  };
+  return plain(text) || plain(ungroup(text, ',')) || plain(ungroup(text, '.')) || plain(ungroup(text, ' ')) ||
+         plain(ungroup(text, '\''));
+}
+
+/// Whether the text can only be a number with `mark` as its decimal mark: 1,5 and 0,125, but not 1,125.
+inline bool proves_mark(std::string_view text, char mark) {
+  return text.find(mark) != nowhere && !std::isnan(parse_number(text, mark)) && ungroup(text, mark).empty();
+}
+
+/// How one file writes numbers and missing values.
+struct Notation {
+  /// 0 if the file does not show it. Each cell must then prove its own.
+  char decimal = 0;
+  char thousands = 0;
+  std::vector<std::string> missing;
+
+  [[nodiscard]] bool is_missing(std::string_view text) const {
+    return text.empty() || std::find(missing.begin(), missing.end(), text) != missing.end();
+  }
+
+  /// Not finite unless the text is a number in this notation.
+  [[nodiscard]] double number(std::string_view text) const {
+    const std::string plain = thousands != 0 ? ungroup(text, thousands) : std::string();
+    if (!plain.empty()) text = plain;
+    if (decimal != 0) return parse_number(text, decimal);
+    const char mark = text.find(',') != nowhere ? ',' : '.';
+    return ungroup(text, mark).empty() ? parse_number(text, mark) : not_a_number;
+  }
+
+  /// Why `number` is not finite.
+  [[nodiscard]] const char* complaint(std::string_view text) const {
+    if (std::isinf(number(text))) return " is too large for a double";
+    if (!looks_numeric(text)) return " is not a number";
+    if (proves_mark(text, '.') || proves_mark(text, ','))
+      return " has a different decimal mark from the file's; correct it, or set CsvOptions::decimal";
+    if (std::isnan(parse_number(text, '.')) && std::isnan(parse_number(text, ',')))
+      return " has thousands separators; set CsvOptions::thousands";
+    return " is ambiguous: it has a decimal mark or a thousands separator; set CsvOptions::decimal or ::thousands";
+  }
+};
+
+}  // namespace foldwise::detail::csv

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <foldwise/core/types.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foldwise::detail::csv {
+
+inline constexpr std::size_t nowhere = std::string_view::npos;
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
+constexpr unsigned byte_of(char c) { return static_cast<unsigned char>(c); }
+constexpr bool is_continuation(char c) { return (byte_of(c) & 0xC0U) == 0x80U; }
+
+/// Text is searched eight bytes at a time.
+inline std::uint64_t word_at(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof(word));
+  return word;
+}
+
+constexpr std::uint64_t repeated(unsigned byte) { return std::uint64_t{0x0101010101010101} * byte; }
+
+/// The position of the first NUL or ill-formed UTF-8 sequence, or `nowhere`.
+inline std::size_t find_bad_byte(std::string_view text) {
+  for (std::size_t i = 0; i < text.size();) {
+    for (; i + 8 < text.size(); i += 8) {
+      const std::uint64_t word = word_at(text.data() + i);
+      if (((word | (word - repeated(1))) & repeated(0x80)) != 0) break;
+    }
+    const unsigned lead = byte_of(text[i]);
+    const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (lead == 0 || (lead >= 0x80 && lead < 0xC2) || lead > 0xF4 || i + length > text.size()) return i;
+    // The range of the second byte rules out overlong forms, surrogates and code points past U+10FFFF.
+    const unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    const unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (length > 1 && (byte_of(text[i + 1]) < least || byte_of(text[i + 1]) > most)) return i;
+    for (std::size_t k = 2; k < length; ++k) {
+      if (!is_continuation(text[i + k])) return i;
+    }
+    i += length;
+  }
+  return nowhere;
+}
+
+/// Counts LF, CR LF and CR once each.
+inline Index count_line_ends(std::string_view text) {
+  Index count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i)
+    count += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) ? 1 : 0;
+  return count;
+}
+
+/// Without the spaces, tabs and no-break spaces at its ends.
+inline std::string_view trim(std::string_view text) {
+  for (std::size_t before = nowhere; text.size() != before;) {
+    before = text.size();
+    if (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+    if (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+    if (text.starts_with(no_break_space)) text.remove_prefix(2);
+    if (text.ends_with(no_break_space)) text.remove_suffix(2);
+  }
+  return text;
+}
+
+/// Lowers the letters of ASCII, Latin-1, and unaccented Greek and Cyrillic, whatever the locale.
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (std::size_t i = 0; i < lower.size(); ++i) {
+    if (lower[i] >= 'A' && lower[i] <= 'Z') lower[i] = static_cast<char>(lower[i] - 'A' + 'a');
+    if ((byte_of(lower[i]) & 0xE0U) != 0xC0U || i + 1 == lower.size()) continue;
+    const unsigned code = (byte_of(lower[i]) & 0x1FU) << 6U | (byte_of(lower[i + 1]) & 0x3FU);
+    if ((code >= 0xC0 && code <= 0xDE && code != 0xD7) || (code >= 0x391 && code <= 0x3A9) ||
+        (code >= 0x410 && code <= 0x42F)) {
+      lower[i] = static_cast<char>(0xC0U | (code + 32) >> 6U);
+      lower[i + 1] = static_cast<char>(0x80U | ((code + 32) & 0x3FU));
+    }
+  }
+  return lower;
+}
+
+/// For a message: in quotes, on one line, and cut short.
+FOLDWISE_OUT_OF_LINE inline std::string excerpt(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 60);
+  while (length > 0 && length < text.size() && is_continuation(text[length])) --length;
+  std::string shown = "\"";
+  for (const char c : text.substr(0, length)) shown += byte_of(c) < 0x20 || c == 0x7F ? ' ' : c;
+  return shown + (length < text.size() ? "...\"" : "\"");
+}
+
+/// The first few of some texts, for a message.
+inline std::string excerpts(const std::vector<std::string>& texts) {
+  constexpr std::size_t most = 12;
+  std::string shown;
+  for (std::size_t i = 0; i < std::min(texts.size(), most); ++i) shown.append(i > 0 ? ", " : "") += excerpt(texts[i]);
+  return texts.size() > most ? shown + ", ..." : shown;
+}
+
+}  // namespace foldwise::detail::csv

@@ -1,0 +1,116 @@
+#include "io/csv_support.hpp"
+
+namespace csv_layout_test {
+
+using namespace csv_support;
+
+TEST_CASE("Ordinary ways of writing one table give the same numbers") {
+  for (const char* text : {
+           "hp,mpg\n130,18.5\n95,-0.25\n",
+           "hp,mpg\r\n130,18.5\r\n95,-0.25",
+           "hp,mpg\r130,18.5\r95,-0.25\r",
+           "hp,mpg\r\n130,18.5\n95,-0.25\r",
+           "\xEF\xBB\xBF\"hp\",mpg\n130,18.5\n95,-0.25\n",
+           "hp;mpg\n130;18,5\n95;-0,25\n",
+           "hp;mpg\n130;18.5\n95;-0.25\n",
+           "hp\tmpg\n130\t18,5\n95\t-,25\n",
+           "hp,mpg\n130,\"18,5\"\n95,\"-0,25\"\n",
+           "\"hp\", \"mpg\" \n\" 130\", \"18.5\"\n\"95\",\"-0.25\"\n",
+           " hp ,\tmpg\n  130 ,\t18.5\xC2\xA0\n+95.,\t-2.5E-1\n",
+           "\n\nhp,mpg\n\n130,18.5\n  \n,\n95,-0.25\n\"\",\"\"\n\n",
+           "HP,Mpg\n130,18.5\n95,-0.25\n",
+           "mpg,hp\n18.5,130\n-0.25,95\n",
+           "hp,mpg,\n130,18.5,\n95,-0.25,\n",
+           "hp,mpg\n130,18.5,\n95,-0.25,\n",
+           "hp,mpg,\n130,18.5\n95,-0.25\n",
+           ",hp,mpg\n0,130,18.5\n1,95,-0.25\n",
+           "Cars\nhp,mpg\n130,18.5\n95,-0.25\n",
+           "Cars,\n,\nhp,mpg\n130,18.5\n95,-0.25\n",
+           "Cars, old ones\n\nhp,mpg\n130,18.5\n95,-0.25\n",
+           "Cars, 1970\n\nhp,mpg\n130,18.5\n95,-0.25\n",
+           "Cars, old, and slow\nhp,mpg\n130,18.5\n95,-0.25\n",
+           "Cars, 1970\nMade, today\nhp;mpg\n130;18,5\n95;-0,25\n",
+           "\"Old\" cars\nA\nB\nC\nhp,mpg\n130,18.5\n95,-0.25\n",
+           "Rows,2,\nhp,mpg,name\n130,18.5,a\n95,-0.25,b\n",
+           "sep=;\nhp;mpg\n130;18,5\n95;-0,25\n",
+           "hp,mpg,2020\n130,18.5,1\n95,-0.25,2\n",
+           "hp,tags,mpg\n130,1;2;3;4,18.5\n95,5;6;7;8,-0.25\n",
+           "hp;name;mpg\n130;Ford, T;18,5\n95;5\" wheels, red;-0,25\n",
+           "hp,note,mpg,note\n130,\"a,\n\"\"b\"\"\",18.5,\n95,\"1,234\",-0.25,?\n",
+       }) {
+    CAPTURE(text);
+    CHECK(flat(parse(text).matrix({"hp", "mpg"})) == Values{130, 18.5, 95, -0.25});
+  }
+}
+
+TEST_CASE("A file without a header keeps its first row") {
+  CHECK(parse("1,2\n3,4\n").names() == Texts{"column1", "column2"});
+  CHECK(all_numbers("1,2,3\n2,4,7\n") == Values{1, 2, 3, 2, 4, 7});
+  CHECK(all_numbers("1,5;2,5\n3,5;4,5\n") == Values{1.5, 2.5, 3.5, 4.5});
+  CHECK(all_numbers("7\n8\n") == Values{7, 8});
+  CHECK(all_numbers("1990,2000\n1991,2001\n") == Values{1990, 2000, 1991, 2001});
+  CHECK(parse("5.1,setosa\n4.9,virginica\n").rows() == 2);
+  CHECK(parse("1,,\n2,3,4\n5,6,7\n").rows() == 3);
+  CHECK(parse("NA,?\n2,3\n").rows() == 2);
+  check_rejects([] { return parse("1,2\n").vector("x"); }, {"no header was found", "\"column1\""});
+}
+
+TEST_CASE("Trailing delimiters make no column") {
+  CHECK(parse("a,b,,\n1,2,,\n").names() == Texts{"a", "b"});
+  CHECK(parse("a,b,\n1,2,\n3,4,x\n").names() == Texts{"a", "b", "column3"});
+  CHECK(all_numbers("x,\n1,\n2,\n") == Values{1, 2});
+  CHECK(all_numbers("Title\n\nx\n1\n2\n") == Values{1, 2});
+  CHECK(parse("x\n1\n\"\"\n2\n").rows() == 3);
+  CHECK(parse("a,b\n").rows() == 0);
+}
+
+TEST_CASE("An ambiguous layout is named, and an option settles it") {
+  check_refused("a,b;c\nd,e;f\n", {"delimiter is ambiguous", "commas and semicolons"});
+  CHECK(parse("a,b;c\nd,e;f\n", {.delimiter = ';'}).text("a,b") == Texts{"d,e"});
+  CHECK(all_numbers("a|b\n1|2\n", {.delimiter = '|'}) == Values{1, 2});
+
+  for (const char* text : {"land,2019,2020\nPeru,3.5,3.1\n", "0,1,2\n0.5,0.1,0.7\n", "1,oops,3\n4,5,6\n"}) {
+    check_refused(text, {"line 1", "header or data", "CsvOptions::header"});
+    CHECK(parse(text, {.header = true}).rows() == 1);
+    CHECK(parse(text, {.header = false}).rows() == 2);
+  }
+
+  check_refused("x\n1,5\n2,5\n", {"line 2", "2 cells", "delimiter"});
+  CHECK(all_numbers("x\n1,5\n2,5\n", {.delimiter = ';'}) == Values{1.5, 2.5});
+  check_refused("Title\n1,5\n2,5\n", {"line 2", "skip_lines"});
+  CHECK(all_numbers("\"Caf\xE9\r\n\r1,5\n2,5\n", {.skip_lines = 2}) == Values{1, 5, 2, 5});
+}
+
+TEST_CASE("A mark that may separate thousands is never guessed") {
+  check_refused("a;b\n1,234;5\n", {"line 2", "column \"a\"", "\"1,234\" is ambiguous", "CsvOptions::decimal"});
+  check_refused("a\tb\n1.234\t5\n", {"\"1.234\" is ambiguous"});
+  check_refused("a,b\n\"1,234\",5\n", {"\"1,234\" is ambiguous"});
+  check_refused("a;b\n1.234;5,5\n", {"\"1.234\" is ambiguous"});
+  check_refused("a,b\n\"1,234.5\",5\n", {"\"1,234.5\" has thousands separators"});
+  check_refused("a,b\n1.5,\"2,5\"\n", {"\"2,5\" has a different decimal mark"});
+  CHECK(all_numbers("a,b\n1.234,5\n") == Values{1.234, 5});
+  CHECK(all_numbers("a;b\n1,234;0,125\n") == Values{1.234, 0.125});
+  CHECK(all_numbers("a;b\n1,234;5\n", {.decimal = ','}) == Values{1.234, 5});
+  CHECK(all_numbers("a;b\n1,234;-1,234,567.5\n", {.thousands = ','}) == Values{1234, -1234567.5});
+  CHECK(all_numbers("a;b\n1.234;1.234,5\n", {.thousands = '.'}) == Values{1234, 1234.5});
+  CHECK(all_numbers("a;b\n1 234;1\xE2\x80\xAF"
+                    "234,5\n",
+                    {.thousands = ' '}) == Values{1234, 1234.5});
+  check_refused("a;b\n12,34;5\n", {"\"12,34\""}, {.thousands = ','});
+
+  // Past the rows that settle the layout, a cell must speak for itself.
+  const std::string integers = "a;b\n" + repeat("1;2\n", 1500);
+  CHECK(all_numbers(integers + "1;2,5\n").back() == 2.5);
+  check_refused(integers + "1;2,500\n", {"line 1502", "ambiguous"});
+}
+
+TEST_CASE("A row of the wrong width is an error, never a title") {
+  check_refused("a,b,c\n1,2,3\n4,5\n", {"line 3", "\"4,5\"", "2 cells", "line 1 has 3"});
+  check_refused("a,b,c\n1,2\n4,5\n", {"line 2", "2 cells"});
+  check_refused("a,b\n1,2\n3,4,5\n6,7,8\n9,1,2\n", {"line 3", "3 cells"});
+  check_refused("1,2\n3,4,5\n6,7,8\n", {"line 2", "3 cells"});
+  check_refused("price,note\n5,\n6,\n1,234,\n", {"line 4", "3 cells"});
+  check_refused("a,b\nkg,m\n1,2\n3,4\n", {"line 2", "\"kg\" is not a number"});
+}
+
+}  // namespace csv_layout_test
