@@ -34,13 +34,15 @@ TEST_CASE("Doubles of any size come back from their shortest text, with either m
     std::string text(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr);
     wrong += parse_number(text, '.') == value ? 0 : 1;
     std::replace(text.begin(), text.end(), '.', ',');
-    wrong += parse_number(text, ',') == value ? 0 : 1;
+    const std::string with_margin = "87654321" + text;
+    wrong += parse_number(std::string_view(with_margin).substr(8), ',', 8) == value ? 0 : 1;
   }
   CHECK(wrong == 0);
 }
 
 TEST_CASE("What is nearly a number is refused") {
-  for (const std::string cell : {"-", ".", "e5", "1e", "1e+", "1.2.3", "--1", "0x10", "12kg", "5%", "1 2", "inf"})
+  for (const std::string cell :
+       {"-", ".", "e5", "1e", "1e+", "1.2.3", "1.2:", "1.2/", "--1", "0x10", "12kg", "5%", "1 2", "inf"})
     check_refused("a,b\n1,2\n3," + cell + "\n", {"line 3", "column \"b\"", "\"" + cell + "\" is not a number"});
   check_refused("a\n1e999\n", {"too large"});
 }

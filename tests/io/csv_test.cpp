@@ -161,8 +161,14 @@ TEST_CASE("The cases of csv-spectrum give their published values", "[reference]"
   for (const char* name : {"comma_in_quotes", "empty", "empty_crlf", "escaped_quotes", "json", "newlines",
                            "newlines_crlf", "quotes_and_newlines", "simple", "simple_crlf", "utf8"}) {
     CAPTURE(name);
-    const fw::Table table =
-        fw::read_csv(fw::detail::join({FOLDWISE_REFERENCE_DATA "/csv-spectrum/csvs/", name, ".csv"}));
+    // A checkout may have converted the line ends, so each file gets those that its name promises.
+    std::ifstream file(fw::detail::join({FOLDWISE_REFERENCE_DATA "/csv-spectrum/csvs/", name, ".csv"}));
+    std::string text;
+    for (char c = 0; file.get(c);) {
+      if (c == '\n' && std::string_view(name).ends_with("crlf")) text += '\r';
+      if (c != '\r') text += c;
+    }
+    const fw::Table table = parse(text);
     Texts strings;
     for (Index i = 0; i < table.rows(); ++i) {
       for (const std::string& column : table.names())

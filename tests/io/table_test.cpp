@@ -82,6 +82,9 @@ TEST_CASE("A slip never turns into a category") {
   check_rejects([&] { return describe("1\n-\n-\n-\n2\n"); }, {"line 3", "\"-\" is not a number"});
   check_rejects([&] { return describe("\"1,234\"\n\"2,345\"\n"); }, {"line 2", "ambiguous"});
   check_rejects([&] { return describe("USA\nusa\nUSA\n"); }, {"line 3", "\"usa\" is also spelled \"USA\""});
+  for (const char* twins : {"USA\nUSA.", "USA\n\uFF35\uFF53A", "caf\u00E9\ncafe\u0301", "\u00C7\u00E5\nc\u0327a\u030A"})
+    check_rejects([&] { return describe(twins); }, {"is also spelled"});
+  CHECK(describe("e\n\u00E9\n\u00E8").features[0].levels.size() == 3);
   std::string identifiers;
   for (int i = 0; i < 1000; ++i) identifiers.append("id").append(std::to_string(i)).append("\n");
   CHECK(describe(identifiers).features[0].levels.size() == 1000);

@@ -106,7 +106,7 @@ class CsvReader {
       check_quotes(row);
       check_width(row);
       if (table.blocks_.empty() || table.blocks_.back() != block_) table.blocks_.push_back(block_);
-      table.rows_.push_back(row);
+      table.rows_.push_back(&row);
       ++next_;
     }
     return table;

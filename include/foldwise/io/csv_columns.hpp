@@ -15,6 +15,8 @@ enum class Missing { error, keep };
 
 namespace detail::csv {
 
+using Rows = std::vector<const Record*>;
+
 /// Finds the positions of texts by bisection.
 class Lookup {
  public:
@@ -90,7 +92,7 @@ class ColumnReader {
   [[nodiscard]] bool is_missing(const Record& row) const { return heading_->notation.is_missing(row.bare(j_)); }
 
   [[nodiscard]] double number(const Record& row, Missing missing) const {
-    const double value = plain_ ? parse_number(row.raw(j_), heading_->notation.decimal) : not_a_number;
+    const double value = plain_ ? parse_number(row.raw(j_), heading_->notation.decimal, row.starts[j_]) : not_a_number;
     return std::isfinite(value) ? value : unusual_number(row, missing);
   }
 
@@ -104,9 +106,9 @@ class ColumnReader {
   }
 
   /// A column is numeric unless text has both the most cells and at least as many distinct ones.
-  [[nodiscard]] bool is_numeric(std::span<const Record> rows) const {
+  [[nodiscard]] bool is_numeric(const Rows& rows) const {
     Index balance = 0;
-    for (const Record& row : rows) balance += is_missing(row) ? 0 : looks_numeric(row.bare(j_)) ? 1 : -1;
+    for (const Record* row : rows) balance += is_missing(*row) ? 0 : looks_numeric(row->bare(j_)) ? 1 : -1;
     if (balance >= 0) return true;
     balance = 0;
     for (const std::string& value : distinct(rows)) balance += looks_numeric(value) ? 1 : -1;
@@ -114,10 +116,10 @@ class ColumnReader {
   }
 
   /// The column as its cells show it to be, or as a category if it is `declared` one.
-  [[nodiscard]] Column describe(std::span<const Record> rows, bool declared) const {
+  [[nodiscard]] Column describe(const Rows& rows, bool declared) const {
     Column column{.name = at(heading_->names, j_)};
     if (!declared && is_numeric(rows)) {
-      for (const Record& row : rows) static_cast<void>(number(row, Missing::keep));
+      for (const Record* row : rows) static_cast<void>(number(*row, Missing::keep));
       return column;
     }
     column.levels = distinct(rows);
@@ -143,11 +145,11 @@ class ColumnReader {
   }
 
   /// The values in ascending order, up to one past the limit.
-  [[nodiscard]] std::vector<std::string> distinct(std::span<const Record> rows) const {
+  [[nodiscard]] std::vector<std::string> distinct(const Rows& rows) const {
     std::vector<std::string> values;
-    for (const Record& row : rows) {
-      if (is_missing(row)) continue;
-      const std::string value = row.name(j_);
+    for (const Record* row : rows) {
+      if (is_missing(*row)) continue;
+      const std::string value = row->name(j_);
       const auto place = std::lower_bound(values.begin(), values.end(), value);
       if (place == values.end() || *place != value) values.insert(place, value);
       if (std::ssize(values) > Schema::most_levels) break;
@@ -155,18 +157,18 @@ class ColumnReader {
     return values;
   }
 
-  /// Levels that differ only in letter case or a final period are more likely a slip than two categories.
-  void check_spellings(std::span<const Record> rows, const std::vector<std::string>& levels) const {
+  /// Levels that differ only in how they were typed are more likely a slip than two categories.
+  void check_spellings(const Rows& rows, const std::vector<std::string>& levels) const {
     std::vector<std::string> keys = levels;
-    for (std::string& key : keys) key = lower_case(key.substr(0, key.size() - (key.ends_with('.') ? 1 : 0)));
+    for (std::string& key : keys) key = spelling_key(key);
     const Lookup lookup(keys);
     for (const std::string& key : keys) {
       const auto alike = lookup.find(key);
       if (alike.size() == 1) continue;
-      for (const Record& row : rows) {
-        if (row.name(j_) != at(levels, alike[1].position)) continue;
-        reject_cell(row, join({" is also spelled ", excerpt(at(levels, alike[0].position)),
-                               "; correct one, or list the column among the categories to keep both"}));
+      for (const Record* row : rows) {
+        if (row->name(j_) != at(levels, alike[1].position)) continue;
+        reject_cell(*row, join({" is also spelled ", excerpt(at(levels, alike[0].position)),
+                                "; correct one, or list the column among the categories to keep both"}));
       }
     }
   }

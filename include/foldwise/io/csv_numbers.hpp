@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cfloat>
 #include <charconv>
 #include <cmath>
@@ -42,15 +43,29 @@ FOLDWISE_OUT_OF_LINE inline double round_long_number(std::string_view number, st
   return round_by_strtod(number.substr(0, length), exponent);
 }
 
-/// The double nearest to a decimal number such as -1.5e3, infinite if it overflows, or NaN for any other text.
-inline double parse_number(std::string_view text, char mark) {
+/// The value of the `count` digits before `end`, or -1 if they are not all digits. It reads eight bytes, and has no
+/// branch on `count`, which is from 1 to 8 and could not be predicted.
+inline std::int64_t last_digits(const char* end, Index count) {
+  if constexpr (std::endian::native != std::endian::little) return -1;
+  std::uint64_t word = (word_at(end - 8) ^ repeated('0')) & ~std::uint64_t{0} << to_size(64 - 8 * count);
+  if (((word | (word + repeated(0x80 - 10))) & repeated(0x80)) != 0) return -1;
+  word = (10 * word + (word >> 8U)) & 0x00FF00FF00FF00FFU;
+  word = (100 * word + (word >> 16U)) & 0x0000FFFF0000FFFFU;
+  return static_cast<std::int64_t>((10'000 * word + (word >> 32U)) & 0xFFFFFFFFU);
+}
+
+/// The double nearest to a decimal number such as -1.5e3, infinite if it overflows, or NaN for any other text. It is
+/// faster if the `margin` of bytes that may be read before the text is 8 or more.
+inline double parse_number(std::string_view text, char mark, std::size_t margin = 0) {
+  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   const char* p = text.data();
   const char* const end = p + text.size();
   const auto read_sign = [&] {
     if (p == end) return 1;
-    const int sign = *p == '-' ? -1 : 1;
-    p += *p == '-' || *p == '+' ? 1 : 0;
-    return sign;
+    const int minus = static_cast<int>(*p == '-');  // in arithmetic, since a branch could not be predicted
+    p += minus + static_cast<int>(*p == '+');
+    return 1 - 2 * minus;
   };
   std::uint64_t integer = 0;  // wraps after 19 digits, and is then not used
   const auto read_digits = [&] {
@@ -65,7 +80,16 @@ inline double parse_number(std::string_view text, char mark) {
   std::int64_t exponent = 0;
   if (p != end && *p == mark) {
     ++p;
-    exponent = -read_digits();
+    while (p != end && margin >= 8) {
+      const Index count = std::min<Index>(end - p, 8);
+      const std::int64_t value = last_digits(p + count, count);
+      if (value < 0) break;
+      integer = integer * static_cast<std::uint64_t>(static_cast<std::int64_t>(at(powers, count))) +
+                static_cast<std::uint64_t>(value);
+      exponent -= count;
+      p += count;
+    }
+    exponent -= read_digits();
     if (exponent == 0 && mark == ',') return not_a_number;
     digits -= exponent;
   }
@@ -83,8 +107,6 @@ inline double parse_number(std::string_view text, char mark) {
   }
 
   // Where the integer and the power of ten are both exact doubles, one operation rounds correctly (Clinger 1990).
-  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   if (FLT_EVAL_METHOD != 0 || digits > 19 || integer > std::uint64_t{1} << 53U || std::abs(exponent) > 22)
     return sign * round_long_number({start, to_size(end - start)}, length, exponent);
   const double value = sign * static_cast<double>(static_cast<std::int64_t>(integer));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <foldwise/io/csv_text.hpp>
@@ -54,10 +55,8 @@ struct Record {
 inline std::size_t find_cell_end(std::string_view text, std::size_t i, char delimiter) {
   if constexpr (std::endian::native == std::endian::little) {
     for (; i + 8 <= text.size(); i += 8) {
-      // Subtraction borrows from the top bit of the first byte that is the delimiter or at most CR.
       const std::uint64_t word = word_at(text.data() + i);
-      const std::uint64_t matches = (word ^ repeated(byte_of(delimiter))) - repeated(1);
-      const std::uint64_t found = (matches | (word - repeated('\r' + 1))) & ~word & repeated(0x80);
+      const std::uint64_t found = find_byte(word, delimiter) | find_byte(word, '\n') | find_byte(word, '\r');
       if (found == 0) continue;
       i += to_size(std::countr_zero(found) / 8);
       break;
@@ -74,7 +73,7 @@ class Records {
 
   /// The text starts on `line`. Unless it is `final`, more may follow it.
   Records(std::string_view text, char delimiter, Index line, bool final) : next_line_(line) {
-    starts_.reserve(text.size() / 8);
+    starts_.reserve(text.size() / 4);
     while (consumed_ < text.size() && read_record(text, delimiter, final)) {
     }
     const std::uint32_t* starts = starts_.data();
@@ -95,8 +94,8 @@ class Records {
     const std::size_t first = starts_.size();
     Index lines = 1;
     std::size_t i = consumed_;
-    for (;; ++i) {
-      starts_.push_back(static_cast<std::uint32_t>(i));
+    starts_.push_back(static_cast<std::uint32_t>(i));
+    for (i = pass_plain_cells(text, i, delimiter);; ++i) {
       const std::size_t start = i;
       i = find_cell_end(text, i, delimiter);
       // A quote opens a cell only at its start, so 5" is plain text.
@@ -106,11 +105,11 @@ class Records {
           lines += count_line_ends(text.substr(start, i - start));
         }
       }
+      starts_.push_back(static_cast<std::uint32_t>(i + 1));
       if (i == text.size() || text[i] != delimiter) break;
     }
     if (!final && (i == text.size() || text.substr(i) == "\r")) return false;
 
-    starts_.push_back(static_cast<std::uint32_t>(i + 1));
     record.starts = &starts_[first];
     record.cells = static_cast<int>(starts_.size() - first - 1);
     // A lone "" is how a file of one column writes an empty cell.
@@ -122,6 +121,27 @@ class Records {
     consumed_ = std::min(text.size(), i + (text.substr(i).starts_with("\r\n") ? 2 : 1));
     next_line_ += lines;
     return true;
+  }
+
+  /// Notes the cells from `i` that end before any quote or line end, and returns the start of the next. No branch
+  /// depends on where a delimiter is, which could not be predicted.
+  std::size_t pass_plain_cells(std::string_view text, std::size_t i, char delimiter) {
+    std::array<std::uint32_t, 256> found;
+    for (bool plain = true; plain;) {
+      std::size_t count = 0;
+      for (; count + 8 <= found.size(); i += 8) {
+        const std::uint64_t word = i + 8 <= text.size() ? word_at(text.data() + i) : repeated('"');
+        plain = (find_byte(word, '"') | find_byte(word, '\n') | find_byte(word, '\r')) == 0;
+        if (!plain) break;
+        FOLDWISE_UNROLL
+        for (std::size_t k = i; k < i + 8; ++k) {
+          found[count] = static_cast<std::uint32_t>(k + 1);
+          count += static_cast<std::size_t>(text[k] == delimiter);
+        }
+      }
+      starts_.insert(starts_.end(), found.data(), found.data() + count);
+    }
+    return starts_.back();
   }
 
   /// The end of the cell whose opening quote is at `i`.

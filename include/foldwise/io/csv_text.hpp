@@ -24,6 +24,12 @@ inline std::uint64_t word_at(const char* bytes) {
 
 constexpr std::uint64_t repeated(unsigned byte) { return std::uint64_t{0x0101010101010101} * byte; }
 
+/// Zero unless a byte of the word is `c`. The lowest bit set is then in the lowest such byte.
+constexpr std::uint64_t find_byte(std::uint64_t word, char c) {
+  const std::uint64_t difference = word ^ repeated(byte_of(c));
+  return (difference - repeated(1)) & ~difference & repeated(0x80);
+}
+
 /// The position of the first NUL or ill-formed UTF-8 sequence, or `nowhere`.
 inline std::size_t find_bad_byte(std::string_view text) {
   for (std::size_t i = 0; i < text.size();) {
@@ -80,6 +86,29 @@ inline std::string lower_case(std::string_view text) {
     }
   }
   return lower;
+}
+
+/// Equal for texts that differ only in letter case, a final period, full-width letters, or whether the accents of
+/// Latin-1 are characters of their own.
+inline std::string spelling_key(std::string_view text) {
+  // For U+00E0 to U+00FF: the letter, and the accent's distance from U+0300 as a character from '0' on.
+  constexpr std::string_view letters = "aaaaaa ceeeeiiii nooooo  uuuuy y";
+  constexpr std::string_view accents = "01238: W01280128 301238  01281 8";
+  const std::string lower = lower_case(text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)));
+  std::string key;
+  for (std::size_t i = 0; i < lower.size(); ++i) {
+    const auto low_bits = [&](std::size_t k) { return byte_of(lower[i + k]) & 0x3FU; };
+    if (lower[i] == '\xC3' && low_bits(1) >= 32 && letters[low_bits(1) - 32] != ' ') {
+      key += {letters[low_bits(1) - 32], '\xCC', static_cast<char>(accents[low_bits(1) - 32] - '0' + 0x80)};
+      ++i;
+    } else if (lower[i] == '\xEF' && (low_bits(1) == 0x3C || (low_bits(1) == 0x3D && low_bits(2) < 0x1F))) {
+      key += static_cast<char>(' ' + 64 * (low_bits(1) - 0x3C) + low_bits(2));
+      i += 2;
+    } else {
+      key += lower[i];
+    }
+  }
+  return lower_case(key);
 }
 
 /// For a message: in quotes, on one line, and cut short.

@@ -66,10 +66,10 @@ class Table {
       for (std::size_t k = 0; k < readers.size(); ++k) {
         const Column& feature = schema.features[k];
         if (feature.levels.empty()) {
-          X(i, j++) = readers[k].number(at(rows_, i), missing);
+          X(i, j++) = readers[k].number(*at(rows_, i), missing);
           continue;
         }
-        const Index level = readers[k].level(at(rows_, i), feature, levels[k], missing);
+        const Index level = readers[k].level(*at(rows_, i), feature, levels[k], missing);
         for (Index l = 0; l < std::ssize(feature.levels); ++l)
           X(i, j++) = level < 0 ? not_a_number : l == level ? 1 : 0;
       }
@@ -96,7 +96,7 @@ class Table {
   [[nodiscard]] std::vector<std::string> text(std::string_view name) const {
     const Index j = heading().position("Table::text", name);
     std::vector<std::string> cells(rows_.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = rows_[i].unescaped(j);
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = rows_[i]->unescaped(j);
     return cells;
   }
 
@@ -125,7 +125,7 @@ class Table {
     Table kept = *this;
     for (const std::string& name : names) {
       const detail::csv::ColumnReader column = reader("Table::drop_missing", name);
-      std::erase_if(kept.rows_, [&](const detail::csv::Record& row) { return column.is_missing(row); });
+      std::erase_if(kept.rows_, [&](const detail::csv::Record* row) { return column.is_missing(*row); });
     }
     return kept;
   }
@@ -135,7 +135,7 @@ class Table {
     Table taken;
     taken.heading_ = heading_;
     taken.blocks_ = blocks_;
-    for (const Index row : positions) taken.rows_.push_back(record("Table::take_rows", row));
+    for (const Index row : positions) taken.rows_.push_back(&record("Table::take_rows", row));
     return taken;
   }
 
@@ -153,7 +153,7 @@ class Table {
 
   [[nodiscard]] const detail::csv::Record& record(std::string_view caller, Index row) const {
     if (row < 0 || row >= rows()) detail::reject(caller, "there is no row ", row, " in a table of ", rows(), " rows");
-    return detail::at(rows_, row);
+    return *detail::at(rows_, row);
   }
 
   [[nodiscard]] Eigen::VectorXd values(const Column& column, Missing missing) const {
@@ -161,7 +161,7 @@ class Table {
     const detail::csv::Lookup levels(column.levels);
     Eigen::VectorXd y(rows());
     for (Index i = 0; i < rows(); ++i) {
-      const detail::csv::Record& row = detail::at(rows_, i);
+      const detail::csv::Record& row = *detail::at(rows_, i);
       y[i] = column.levels.empty() ? cells.number(row, missing)
                                    : detail::to_double(cells.level(row, column, levels, missing));
     }
@@ -170,7 +170,7 @@ class Table {
 
   std::shared_ptr<const detail::csv::Heading> heading_;
   std::vector<std::shared_ptr<const detail::csv::Block>> blocks_;
-  std::vector<detail::csv::Record> rows_;
+  detail::csv::Rows rows_;  // which point into the blocks
 };
 
 }  // namespace foldwise
