@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <foldwise/core/errors.hpp>
+#include <foldwise/io/printable.hpp>
+
+namespace foldwise::detail {
+
+/// Builds comma-separated text as in RFC 4180, but with plain line feeds.
+class CsvWriter {
+ public:
+  /// The fewest digits that read back as the same double. NaN is an empty cell.
+  void number(double value) {
+    std::array<char, 32> buffer{};
+    char* const first = buffer.data();
+    char* const last = first + buffer.size();
+    const bool is_count = value == std::floor(value) && std::abs(value) < 1e15;  // 100000, not 1e+05
+    const auto end =
+        is_count ? std::to_chars(first, last, value, std::chars_format::fixed) : std::to_chars(first, last, value);
+    cell(std::isnan(value) ? std::string_view() : std::string_view(first, end.ptr));
+  }
+
+  /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+  void text(std::string_view words) {
+    const std::size_t start = words.find_first_not_of(" \t\r\n");
+    const bool is_formula = start != none && std::string_view("=+-@").find(words[start]) != none;
+    const bool needs_guard = is_formula && !is_negative_number(words);
+    const bool needs_quotes =
+        needs_guard || words.find_first_of(",;\"\t\r\n") != none || words.starts_with(' ') || words.ends_with(' ');
+    std::string quoted = join({needs_quotes ? "\"" : "", needs_guard ? "'" : ""});
+    while (!words.empty()) {
+      const Character character = take_printable(words);
+      quoted += character.code == '"' ? "\"\"" : character.bytes;
+    }
+    cell(needs_quotes ? quoted + '"' : quoted);
+  }
+
+  void end_row() {
+    csv_ += '\n';
+    starts_row_ = true;
+  }
+
+  [[nodiscard]] std::string take() { return std::move(csv_); }
+
+ private:
+  static constexpr std::size_t none = std::string_view::npos;
+
+  /// Such as -1 or -2.5e-07: the labels of a numeric axis.
+  static bool is_negative_number(std::string_view words) {
+    const auto skip = [&](std::string_view characters, std::size_t most) {
+      const std::size_t count = std::min({words.find_first_not_of(characters), words.size(), most});
+      words.remove_prefix(count);
+      return count > 0;
+    };
+    const auto skip_digits = [&] { return skip("0123456789", none); };
+    if (!skip("-", 1) || !skip_digits() || (skip(".", 1) && !skip_digits())) return false;
+    return words.empty() || (skip("e", 1) && skip("+-", 1) && skip_digits() && words.empty());
+  }
+
+  void cell(std::string_view contents) {
+    if (!starts_row_) csv_ += ',';
+    csv_ += contents;
+    starts_row_ = false;
+  }
+
+  std::string csv_;
+  bool starts_row_ = true;
+};
+
+}  // namespace foldwise::detail
