@@ -123,12 +123,12 @@ TEST_CASE("any numbers, on any axes, give finite coordinates and distinct ticks"
 TEST_CASE("a path has a named line for each feature and class") {
   const Eigen::MatrixXd coefficients{{1, 2, 0, 0}, {-3, -4, -1, 0.5}};
   const Picture picture(fw::to_svg(path_with({2, 1, 3, 4}, coefficients), {.feature_names = {"hp", "weight"}}));
-  CHECK(picture.texts("legend") == Texts{"weight", "hp"});
-  check_points(picture.values(picture.elements("line").at(1)), {{1, -4}, {2, -3}, {3, -1}, {4, 0.5}});
+  CHECK(picture.texts("legend") == Texts{"hp", "weight"});
+  check_points(picture.values(picture.elements("line").at(0)), {{1, -4}, {2, -3}, {3, -1}, {4, 0.5}});
 
   const Picture classes(fw::to_svg(path_with({1, 2}, Eigen::MatrixXd{{1, -3, 2, 0.5, -2, 1.5}})));
-  CHECK(classes.texts("legend") == Texts{"x0, class #1", "x0, class #2", "x0, class #0"});
-  check_points(classes.values(classes.elements("line").at(2)), {{1, -3}, {2, -2}});
+  CHECK(classes.texts("legend") == Texts{"x0, class #0", "x0, class #1", "x0, class #2"});
+  check_points(classes.values(classes.elements("line").at(1)), {{1, -3}, {2, -2}});
 }
 
 TEST_CASE("of many features the largest are named, and the least are only spanned") {

@@ -79,7 +79,7 @@ inline std::error_code fill_replacement(std::FILE* file, [[maybe_unused]] const 
 inline std::error_code replace_file(const std::filesystem::path& target, std::string_view contents) {
   // Renaming asks only the directory's permission, so ask the file's too.
   if (std::FILE* old = std::fopen(target.string().c_str(), "r+b")) {
-    close_file(old);
+    std::fclose(old);
   } else if (errno != ENOENT) {
     return last_error();
   }

@@ -37,7 +37,8 @@ inline Chart chart_of(std::string_view caller, const RegularizationPath& path, c
 
   const Index lines = std::ssize(sizes);
   const Index named = lines <= most_named ? lines : 7;
-  const Indices ranking = descending_order(sizes);
+  // If all are named they keep their order, so that a feature has the same colour in every picture.
+  const Indices ranking = named == lines ? consecutive(lines) : descending_order(sizes);
   for (Index rank = 0; rank < std::min(lines, most_lines); ++rank) {
     const Index line = at(ranking, rank);
     Series series{.pen = {"#b0b0b0", alphas.size() == 1 ? 4.0 : 1.0}, .x = alphas, .y = coefficients_of(line)};
