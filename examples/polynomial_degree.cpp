@@ -5,8 +5,10 @@
 #include <array>
 #include <cstddef>
 #include <foldwise/foldwise.hpp>
+#include <foldwise/io/svg.hpp>
 #include <iomanip>
 #include <iostream>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -58,7 +60,8 @@ int main() {
   }
   std::cout << "Training error only ever falls. Validation picks degree " << holdout.best_index() << ".\n";
 
-  const auto five_fold = fw::grid_search(grid, X, y, fw::KFold{.folds = 5, .shuffle = false});
+  constexpr fw::KFold five_folds{.folds = 5, .shuffle = false};
+  const auto five_fold = fw::grid_search(grid, X, y, five_folds);
   const auto leave_one_out = fw::grid_search(grid, X, y, fw::LeaveOneOut{});
   std::cout << "\nCross-validation lets each of the " << y.size() << " cars take a turn at validating\n"
             << std::defaultfloat << std::showpoint << std::setprecision(8);
@@ -73,4 +76,18 @@ int main() {
   const double test_error = fw::mean_squared_error(others.y, leave_one_out.best_model().predict(others.X));
   std::cout << "\nDegree " << best_degree << ", refitted on all " << y.size() << " cars, has a test error of "
             << test_error << " on the other " << others.y.size() << ".\n";
+
+  fw::FitPlot fits;
+  fits.add_points("training", X_train, y_train);
+  fits.add_points("validation", X_validation, y_validation);
+  for (const int degree : {0, 1, 2, 6}) {
+    fits.add_curve("degree " + std::to_string(degree), polynomial(degree).fit(X_train, y_train));
+  }
+  fw::write_svg("degree_fits.svg", fits,
+                {.title = "Polynomials fitted to the training cars", .x_label = "horsepower", .y_label = "mpg"});
+  fw::write_svg("degree_holdout.svg", fw::validation_curve(grid, X, y, lecture_holdout),
+                {.title = "Training error only ever falls; validation error turns", .y_label = "mean squared error"});
+  fw::write_svg("degree_5_fold.svg", fw::validation_curve(grid, X, y, five_folds),
+                {.title = "Choosing the degree by 5-fold cross-validation", .y_label = "mean squared error"});
+  std::cout << "\nWrote degree_fits.svg, degree_holdout.svg and degree_5_fold.svg to the current directory.\n";
 }

@@ -1,6 +1,7 @@
 // Ridge and Lasso on nine features: horsepower, weight and displacement, their squares and their products.
 
 #include <foldwise/foldwise.hpp>
+#include <foldwise/io/svg.hpp>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -13,13 +14,17 @@ namespace fw = foldwise;
 namespace {
 
 constexpr fw::PolynomialFeatures quadratic{.degree = 2};
+constexpr fw::KFold ten_folds{.folds = 10, .shuffle = false};
+
+std::vector<std::string> term_names(const Eigen::MatrixXd& X) {
+  return quadratic.fit(X).feature_names({"hp", "weight", "disp"});
+}
 
 auto scaled_ridge(double alpha) { return fw::Pipeline{quadratic, fw::StandardScaler{}, fw::Ridge{.alpha = alpha}}; }
 
 void compare_coefficients(const Eigen::MatrixXd& X, const Eigen::VectorXd& y) {
-  const auto expansion = quadratic.fit(X);
-  const Eigen::MatrixXd features = expansion.transform(X);
-  const std::vector<std::string> names = expansion.feature_names({"hp", "weight", "disp"});
+  const Eigen::MatrixXd features = quadratic.fit(X).transform(X);
+  const std::vector<std::string> names = term_names(X);
 
   const auto ols = fw::OLS{}.fit(features, y);
   const auto weak = fw::Ridge{.alpha = 1e-5}.fit(features, y);
@@ -56,11 +61,27 @@ void show_why_scaling_matters(const Eigen::MatrixXd& X, const Eigen::VectorXd& y
 
 void choose_alpha(const Eigen::MatrixXd& X, const Eigen::VectorXd& y) {
   const fw::Grid grid{scaled_ridge, fw::Axis{"alpha", fw::geomspace(1e-3, 1e3, 7)}};
-  const auto search = fw::grid_search(grid, X, y, fw::KFold{.folds = 10, .shuffle = false});
+  const auto search = fw::grid_search(grid, X, y, ten_folds);
   const auto [alpha] = search.best_parameters();
 
   std::cout << "\nScaled Ridge under 10-fold cross-validation\n" << search;
   std::cout << "\nThe best alpha is " << alpha << ", with a mean squared error of " << search.best_score() << ".\n";
+}
+
+void write_figures(const Eigen::MatrixXd& X, const Eigen::VectorXd& y) {
+  const Eigen::VectorXd alphas = fw::geomspace(1e-3, 1e5, 33);
+  fw::write_svg("ridge_alpha.svg",
+                fw::validation_curve(fw::Grid{scaled_ridge, fw::Axis{"alpha", alphas}}, X, y, ten_folds),
+                {.title = "Choosing Ridge's alpha by 10-fold cross-validation", .y_label = "mean squared error"});
+
+  fw::SvgOptions options{.y_label = "coefficient of the scaled term", .feature_names = term_names(X)};
+  options.title = "Ridge shrinks the coefficients";
+  fw::write_svg("ridge_path.svg", fw::regularization_path(scaled_ridge(1), X, y, alphas), options);
+
+  const fw::Pipeline lasso{quadratic, fw::StandardScaler{}, fw::Lasso{}};
+  options.title = "Lasso sets them to zero";
+  fw::write_svg("lasso_path.svg", fw::regularization_path(lasso, X, y, fw::geomspace(1e-4, 10, 100)), options);
+  std::cout << "\nWrote ridge_alpha.svg, ridge_path.svg and lasso_path.svg to the current directory.\n";
 }
 
 }  // namespace
@@ -70,4 +91,5 @@ int main() {
   compare_coefficients(X, y);
   show_why_scaling_matters(X, y);
   choose_alpha(X, y);
+  write_figures(X, y);
 }
