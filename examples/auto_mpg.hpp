@@ -28,6 +28,7 @@ inline std::vector<Car> read_cars() {
   const Eigen::VectorXd horsepower = table.vector("horsepower", foldwise::Missing::keep);
 
   std::vector<Car> cars;
+  cars.reserve(static_cast<std::size_t>(table.rows()));
   for (Eigen::Index i = 0; i < table.rows(); ++i) {
     cars.push_back({.mpg = values(i, 0),
                     .horsepower = std::isnan(horsepower[i]) ? std::nullopt : std::optional(horsepower[i]),

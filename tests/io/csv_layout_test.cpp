@@ -51,6 +51,8 @@ TEST_CASE("A file without a header keeps its first row") {
   CHECK(all_numbers("1990,2000\n1991,2001\n") == Values{1990, 2000, 1991, 2001});
   CHECK(parse("5.1,setosa\n4.9,virginica\n").rows() == 2);
   CHECK(parse("1,,\n2,3,4\n5,6,7\n").rows() == 3);
+  CHECK(parse("1,\nNA,NA\n3,4\n").rows() == 3);
+  CHECK(parse("1,\nNA,\n3,4\n").rows() == 3);
   CHECK(parse("NA,?\n2,3\n").rows() == 2);
   check_rejects([] { return parse("1,2\n").vector("x"); }, {"no header was found", "\"column1\""});
 }

@@ -88,9 +88,15 @@ class Input {
  private:
   /// At least doubles the text, so that a long line is scanned only a few times.
   void read_more() {
+    const std::size_t wanted = std::max<std::size_t>(text_.size(), 1U << 18U);
+    constexpr std::size_t probe = 1024;  // so that a tiny file needs no large buffer
+    append(probe);
+    append(wanted - probe);
+  }
+
+  void append(std::size_t wanted) {
     if (ended_) return;
     const std::size_t size = text_.size();
-    const std::size_t wanted = std::max<std::size_t>(size, 1U << 18U);
     text_.resize(size + wanted);
     // Going through the buffer keeps a stream that is set to throw on failbit from throwing at its end.
     const std::size_t got = file_ ? std::fread(&text_[size], 1, wanted, file_.get())

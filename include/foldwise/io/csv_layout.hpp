@@ -88,8 +88,8 @@ class HeaderSearch {
     Index i = 0;
     while (i < size() && !fits(row(i))) ++i;
     if (i == size()) return 0;
-    if (numbers_in(i) > 0 && numeric_columns_named(i) == 0) {
-      while (i > 0 && numbers_in(i) > 0) --i;
+    if (!has_only_words(i) && numeric_columns_named(i) == 0) {
+      while (i > 0 && !has_only_words(i)) --i;
       return i;
     }
     // A title that is as wide as the table is known by the blank line under it.
@@ -109,10 +109,7 @@ class HeaderSearch {
       reject(place, "line ", row(i).line, ", ", excerpt(row(i).whole()),
              ", is ambiguous: it may be a header or data; set CsvOptions::header, and ::skip_lines for a title");
     }
-    for (Index j = 0; numbers == 0 && j < row(i).cells; ++j) {
-      if (is_word(row(i), j)) return true;
-    }
-    return false;
+    return has_only_words(i);
   }
 
  private:
@@ -127,6 +124,13 @@ class HeaderSearch {
     Index count = 0;
     for (Index j = 0; j < row(i).cells; ++j) count += looks_numeric(row(i).bare(j)) ? 1 : 0;
     return count;
+  }
+
+  /// Whether a record has a word and no number.
+  [[nodiscard]] bool has_only_words(Index i) const {
+    bool word = false;
+    for (Index j = 0; j < row(i).cells; ++j) word = word || is_word(row(i), j);
+    return word && numbers_in(i) == 0;
   }
 
   /// The words of a record that stand above more numbers than words.

@@ -90,7 +90,7 @@ class Records {
  private:
   /// False if the text ends before the record is known to.
   bool read_record(std::string_view text, char delimiter, bool final) {
-    Record record{.text = text.data(), .line = next_line_};
+    Record record{.text = &text.front(), .line = next_line_};
     const std::size_t first = starts_.size();
     Index lines = 1;
     std::size_t i = consumed_;
