@@ -12,7 +12,10 @@
 #include <foldwise/diagnostics/ols_summary.hpp>
 #include <foldwise/diagnostics/validation_curve.hpp>
 #include <foldwise/distributed/moment_search.hpp>
+#include <foldwise/io/csv.hpp>
+#include <foldwise/io/csv_export.hpp>
 #include <foldwise/io/progress_bar.hpp>
+#include <foldwise/io/svg.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
 #include <foldwise/linear/elastic_net.hpp>
 #include <foldwise/linear/input_units.hpp>

@@ -43,21 +43,22 @@ class AnyModel {
     explicit Holder(Model given) : model(std::move(given)) {}
 
     [[nodiscard]] Eigen::VectorXd predict(const Eigen::MatrixXd& x) const override {
-      return detail::as_targets(model.predict(checked("AnyModel::predict", x)));
+      check("AnyModel::predict", x);
+      return detail::as_targets(model.predict(x));
     }
 
     [[nodiscard]] Eigen::MatrixXd predict_proba([[maybe_unused]] const Eigen::MatrixXd& x) const override {
       constexpr const char* caller = "AnyModel::predict_proba";
       if constexpr (detail::GivesProbabilities<Model>) {
-        return detail::as_targets(model.predict_proba(checked(caller, x)));
+        check(caller, x);
+        return detail::as_targets(model.predict_proba(x));
       } else {
         detail::reject(caller, "the model has no predict_proba(X)");
       }
     }
 
-    static const Eigen::MatrixXd& checked([[maybe_unused]] std::string_view caller, const Eigen::MatrixXd& x) {
+    static void check([[maybe_unused]] std::string_view caller, [[maybe_unused]] const Eigen::MatrixXd& x) {
       if constexpr (!detail::AcceptsMissing<Model> && !OptsIn<Model>) detail::source_of(x).check(caller);
-      return x;
     }
 
     Model model;

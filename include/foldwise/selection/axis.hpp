@@ -46,6 +46,7 @@ class Axis {
       return detail::to_text(static_cast<double>((*this)[i]));
     } else if constexpr (requires(std::ostream& stream, T value) { stream << value; }) {
       std::ostringstream stream;
+      stream.imbue(std::locale::classic());
       stream << std::boolalpha << (*this)[i];
       return stream.str();
     } else {

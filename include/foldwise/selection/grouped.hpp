@@ -34,6 +34,7 @@ struct GroupKFold {
     for (Index& group : of_row) sizes[group = groups.count() - 1 - group] += 1;
 
     std::vector<std::pair<double, Index>> loads;  // a heap of each fold's size and number, with the least on top
+    loads.reserve(to_size(folds));
     for (Index fold = 0; fold < folds; ++fold) loads.emplace_back(0, fold);
     Indices fold_of_group(to_size(groups.count()));
     for (const Index group : descending_order(as_span(sizes))) {
