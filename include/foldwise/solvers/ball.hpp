@@ -160,7 +160,7 @@ inline BallSolution lasso_in_ball(const TrainingSet& set, const ElasticNetSettin
   };
   while (true) {
     const NormAt inside = trial;
-    const VectorXd earlier = w;
+    const VectorXd earlier = w;  // NOLINT(performance-unnecessary-copy-initialization): norm_at replaces w
     trial = {inside.alpha / 4, norm_at(inside.alpha / 4)};
     if (trial.norm >= radius)
       return on_sphere(narrow_bracket(trial, inside, norm_at, [&](double norm) { return norm / radius - 1; }));
