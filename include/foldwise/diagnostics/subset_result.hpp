@@ -1,0 +1,107 @@
+#pragma once
+
+#include <foldwise/core/table.hpp>
+#include <foldwise/diagnostics/subset_model.hpp>
+#include <foldwise/selection/options.hpp>
+
+namespace foldwise {
+
+/// Some columns of X, in ascending order, and their cross-validated score.
+struct ScoredSubset {
+  std::vector<Index> features = {};
+  double score = 0;
+  double standard_error = 0;  ///< NaN if there is only one fold, or the metric is pooled.
+};
+
+/// What a search over subsets found, apart from the winner's model. It prints as a table.
+class SubsetScores {
+ public:
+  SubsetScores(std::vector<ScoredSubset> subsets, Index best, std::string metric_name, std::vector<std::string> names,
+               Method method, Index refits)
+      : subsets_(std::move(subsets)),
+        best_(best),
+        metric_name_(std::move(metric_name)),
+        names_(std::move(names)),
+        method_(method),
+        refits_(refits) {}
+
+  [[nodiscard]] std::vector<Index> best_features() const { return detail::at(subsets_, best_).features; }
+  [[nodiscard]] double best_score() const { return detail::at(subsets_, best_).score; }
+
+  /// The best of each size, from the smallest. A size at which every subset failed is left out.
+  [[nodiscard]] const std::vector<ScoredSubset>& subsets() const& { return subsets_; }
+  [[nodiscard]] std::vector<ScoredSubset> subsets() const&& { return subsets_; }
+
+  [[nodiscard]] ScoredSubset best_of_size(Index size) const {
+    for (const ScoredSubset& subset : subsets_) {
+      if (std::ssize(subset.features) == size) return subset;
+    }
+    detail::reject("SubsetScores::best_of_size", "no subset of size ", size, " has a score");
+  }
+
+  [[nodiscard]] std::string metric_name() const { return metric_name_; }
+  /// `Method::moments` or `Method::refits`.
+  [[nodiscard]] Method method() const { return method_; }
+  /// How often a subset was cross-validated by itself: with moments, only where they were not accurate enough.
+  [[nodiscard]] Index refits() const { return refits_; }
+
+  friend std::ostream& operator<<(std::ostream& stream, const SubsetScores& scores) { return stream << scores.text(); }
+
+ private:
+  [[nodiscard]] std::string list(const std::vector<Index>& features) const {
+    std::string result;
+    for (const Index j : features) {
+      result += result.empty() ? "" : " ";
+      result += names_.empty() ? detail::join({"x", j}) : detail::at(names_, j);
+    }
+    return features.empty() ? "(none)" : result;
+  }
+
+  /// A long subset that extends the one above it shows only what it adds.
+  [[nodiscard]] std::string label(Index k) const {
+    constexpr std::size_t longest = 8;
+    std::vector<Index> features = detail::at(subsets_, k).features;
+    if (k == 0 || features.size() <= longest) return list(features);
+    const std::vector<Index>& above = detail::at(subsets_, k - 1).features;
+    if (!std::ranges::includes(features, above)) return list(features);
+    std::erase_if(features, [&](Index j) { return std::ranges::binary_search(above, j); });
+    return "+ " + list(features);
+  }
+
+  [[nodiscard]] std::string text() const {
+    const bool has_errors = !std::isnan(subsets_.front().standard_error);
+    std::vector<detail::TextRow> rows{{"features", "size", metric_name_}};
+    if (has_errors) rows[0].emplace_back("standard error");
+    for (Index k = 0; k < std::ssize(subsets_); ++k) {
+      const ScoredSubset& subset = detail::at(subsets_, k);
+      rows.push_back({label(k), detail::join({subset.features.size()}), detail::to_text(subset.score)});
+      if (has_errors) rows.back().push_back(detail::to_text(subset.standard_error, 3));
+      if (k == best_) rows.back().emplace_back("<- best");
+    }
+    return detail::format_table(rows, 1);
+  }
+
+  std::vector<ScoredSubset> subsets_;
+  Index best_;
+  std::string metric_name_;
+  std::vector<std::string> names_;
+  Method method_;
+  Index refits_;
+};
+
+template <class Model>
+class SubsetResult : public SubsetScores {
+ public:
+  SubsetResult(SubsetScores scores, SubsetModel<Model> model)
+      : SubsetScores(std::move(scores)), model_(std::move(model)) {}
+
+  /// The winner, refitted on all rows. It predicts from all the columns of X.
+  [[nodiscard]] const SubsetModel<Model>& best_model() const& { return model_; }
+  [[nodiscard]] SubsetModel<Model> best_model() && { return std::move(model_); }
+  [[nodiscard]] SubsetModel<Model> best_model() const&& { return model_; }
+
+ private:
+  SubsetModel<Model> model_;
+};
+
+}  // namespace foldwise
