@@ -1,0 +1,132 @@
+#pragma once
+
+#include <foldwise/core/random.hpp>
+#include <foldwise/diagnostics/bias_variance_result.hpp>
+#include <foldwise/diagnostics/checked_predictions.hpp>
+#include <foldwise/selection/evaluation.hpp>
+#include <foldwise/selection/prediction_recorder.hpp>
+
+namespace foldwise {
+
+struct BiasVarianceOptions {
+  /// How many training sets are drawn.
+  Index rounds = 200;
+  std::uint64_t seed = 0;
+  /// Empty, or one for each point at which the error is measured. In a bootstrap they also reach the fits.
+  Numbers weights = {};
+  /// As in `Options`; it counts rounds.
+  ProgressCallback progress = {};
+};
+
+namespace detail {
+
+/// Resamples of some rows, each of which tests those that it left out.
+struct Resamples {
+  Resamples(const Indices& rows, Index count, Random& random) {
+    while (std::ssize(splits) < count) {
+      Indices copies(rows.size(), 0);
+      for (Index i = 0; i < std::ssize(rows); ++i) ++at(copies, random.below(std::ssize(rows)));
+      Split resample;
+      for (Index i = 0; i < std::ssize(rows); ++i) {
+        resample.train.insert(resample.train.end(), to_size(at(copies, i)), at(rows, i));
+        if (at(copies, i) == 0) resample.test.push_back(at(rows, i));
+      }
+      if (!resample.test.empty()) splits.push_back(std::move(resample));
+    }
+  }
+
+  [[nodiscard]] const std::vector<Split>& split(const VectorXd& /*y*/) const { return splits; }
+
+  std::vector<Split> splits;
+};
+
+template <class Truth>
+VectorXd true_values(std::string_view caller, Truth& truth, const MatrixXd& x) {
+  const MatrixXd values = as_targets(truth(x));
+  check_result(caller, "truth", values, x.rows(), 1);
+  check_finite(caller, "truth", values);
+  return values;
+}
+
+}  // namespace detail
+
+/// By simulation. `draw(seed)` gives a fresh training set as a pair or struct of X and y, and `truth(X)` gives the
+/// expected y of each row. Bias and variance are measured at the rows of `points`, and noise on the rows drawn.
+template <class E, std::invocable<std::uint64_t> Draw, std::invocable<const Eigen::MatrixXd&> Truth, DenseData X>
+  requires(!FeatureData<std::remove_cvref_t<Draw>>)
+[[nodiscard]] BiasVariance bias_variance(const E& estimator, Draw&& draw, Truth&& truth, const X& points,
+                                         const BiasVarianceOptions& options = {}) {
+  using namespace detail;
+  static_assert(check_types<E, MatrixXd, VectorXd, Resamples>());
+  constexpr const char* caller = "bias_variance";
+  check_regressor<E, MatrixXd>(caller, estimator);
+  check_at_least(caller, "rounds", options.rounds, 2);
+  const MatrixXd& test = as_features(points);
+  if (test.rows() == 0) reject(caller, "points is empty; it needs at least one row");
+  if constexpr (!AcceptsMissing<E>) check_finite(caller, "points", test);
+  if (options.weights.size() > 0) check_weights(caller, options.weights, test.rows());
+  const VectorXd targets = true_values(caller, truth, test);
+
+  PredictionSpread spread(test.rows());
+  double noise = 0;
+  Index drawn = 0;
+  Random seeds(options.seed);
+  ProgressMeter meter(options.progress);
+  meter.start(options.rounds);
+  for (Index round = 0; round < options.rounds; ++round) {
+    const auto& [drawn_x, drawn_y] = draw(seeds.next());
+    static_assert(VectorData<std::remove_cvref_t<decltype(drawn_y)>>, "foldwise: the y that is drawn must be a vector");
+    const MatrixXd& x = as_features(drawn_x);
+    const VectorXd& y = as_targets(drawn_y);
+    checked_dataset(caller, source_of(x), y, nullptr, default_memory_limit, AcceptsMissing<E>).check_features();
+    if (x.cols() != test.cols())
+      reject(caller, "draw gave an X of ", x.cols(), " columns, but points has ", test.cols());
+    const VectorXd predictions = checked_predictions(caller, estimator.fit(x, y), test);
+    for (Index i = 0; i < test.rows(); ++i) spread.add(i, predictions[i]);
+    const VectorXd expected = true_values(caller, truth, x);
+    for (Index i = 0; i < y.size(); ++i) noise += square(y[i] - expected[i]);
+    drawn += y.size();
+    meter.advance(1);
+  }
+  meter.finish();
+  return {caller, spread, targets, optional_weights(options.weights), noise / to_double(drawn)};
+}
+
+/// By bootstrap: each row is predicted by the fits on the resamples that left it out. Its target is noisy, so squared
+/// bias and noise are known only as their sum.
+template <class E, FeatureData X, VectorData Y>
+[[nodiscard]] BiasVariance bias_variance(const E& estimator, const X& x, const Y& y,
+                                         const BiasVarianceOptions& options = {}) {
+  using namespace detail;
+  static_assert(check_types<E, X, Y, Resamples>());
+  constexpr const char* caller = "bias_variance";
+  check_regressor<E, X>(caller, estimator);
+  check_at_least(caller, "rounds", options.rounds, 2);
+  const auto source = source_of(x);
+  const VectorXd& targets = as_targets(y);
+  const Dataset data = checked_dataset(caller, source, targets, optional_weights(options.weights), default_memory_limit,
+                                       AcceptsMissing<E>);
+  const Indices rows = data.weighted(consecutive(data.rows()));
+  if (rows.size() < 2) reject(caller, "there is one row of positive weight; a bootstrap needs at least 2");
+
+  PredictionSpread spread(data.rows());
+  Random random(options.seed);
+  ProgressMeter meter(options.progress);
+  meter.start(options.rounds);
+  const Options common{.weights = options.weights};
+  const Index at_once = std::clamp<Index>((Index{1} << 21) / data.rows(), 8, 32);  // bounds the memory
+  for (Index first = 0; first < options.rounds; first += at_once) {
+    const Resamples resamples(rows, std::min(at_once, options.rounds - first), random);
+    Evaluation<E, X, VectorXd> evaluation(caller, std::vector<E>(1, estimator), x, targets, resamples, common);
+    PredictionRecorder recorder(evaluation.data(), evaluation.folds(), 1);
+    evaluation.run(recorder);
+    if (recorder.failures().front()) recorder.failures().front().raise(caller);
+    const IndexSpan tested = evaluation.folds().tested();
+    for (Index k = 0; k < std::ssize(tested); ++k) spread.add(at(tested, k), recorder.of(0)(k, 0));
+    meter.advance(evaluation.folds().count());
+  }
+  meter.finish();
+  return {caller, spread, targets, data.weights, std::nullopt};
+}
+
+}  // namespace foldwise
