@@ -101,6 +101,13 @@ function(foldwise_strict_target target)
   endif()
 endfunction()
 
+# Only the programs that include mpi.hpp or json.hpp need these, and are left out without them.
+if(FOLDWISE_BUILD_EXAMPLES OR FOLDWISE_BUILD_TESTS)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  find_package(nlohmann_json 3.11 QUIET)
+endif()
+
 if(FOLDWISE_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

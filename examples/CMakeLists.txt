@@ -1,5 +1,15 @@
-foreach(example polynomial_degree regularization custom_estimator classification)
-  add_executable(${example} ${example}.cpp)
-  foldwise_strict_target(${example})
-  target_compile_definitions(${example} PRIVATE FOLDWISE_EXAMPLE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+function(add_example name)
+  add_executable(${name} ${name}.cpp)
+  foldwise_strict_target(${name})
+  target_compile_definitions(${name} PRIVATE FOLDWISE_EXAMPLE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+foreach(example polynomial_degree regularization custom_estimator classification bias_variance nested_selection bagging
+    streaming)
+  add_example(${example})
 endforeach()
+
+if(MPI_CXX_FOUND)
+  add_example(distributed MPI::MPI_CXX)
+endif()

@@ -88,15 +88,40 @@ endforeach()
 # Whole programs
 
 # Adds a test that runs a program and compares its output with a file; support/check_output.cmake has the modes.
+# Further arguments are a command that launches the program.
 function(add_output_test name target mode expected_file)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DPROGRAM=$<TARGET_FILE:${target}>" -DMODE=${mode}
-    "-DEXPECTED=${expected_file}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/check_output.cmake")
+    "-DLAUNCHER=${ARGN}" "-DEXPECTED=${expected_file}"
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/check_output.cmake")
 endfunction()
 
 if(FOLDWISE_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM examples distributed)
   foreach(example IN LISTS examples)
     add_output_test(examples/${example} ${example} LINES "${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.txt")
+  endforeach()
+endif()
+
+if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
+  add_executable(mpi_ranks distributed/mpi_ranks.cpp)
+  foldwise_strict_target(mpi_ranks)
+  target_include_directories(mpi_ranks PRIVATE .)
+  target_compile_options(mpi_ranks PRIVATE ${unoptimised})
+  target_link_libraries(mpi_ranks PRIVATE MPI::MPI_CXX)
+  # Open MPI otherwise refuses more ranks than cores, and to run as root, as containers do.
+  set(mpi_environment OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+  foreach(ranks 1 2 4)
+    set(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks})
+    set(names distributed/mpi_on_${ranks})
+    add_test(NAME ${names} COMMAND ${launcher} $<TARGET_FILE:mpi_ranks>)
+    if(TARGET distributed)
+      list(APPEND names examples/distributed_on_${ranks})
+      add_output_test(examples/distributed_on_${ranks} distributed LINES
+        "${CMAKE_CURRENT_SOURCE_DIR}/examples/streaming.txt" ${launcher})
+    endif()
+    set_tests_properties(${names} PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 120 RESOURCE_LOCK mpi)
   endforeach()
 endif()
 

@@ -3,7 +3,8 @@
 #   LINES  the file's lines, other than # comments, are all printed, in order. The width of a gap does not matter.
 cmake_minimum_required(VERSION 3.21)
 
-execute_process(COMMAND "${PROGRAM}" OUTPUT_VARIABLE output ECHO_OUTPUT_VARIABLE COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${LAUNCHER} "${PROGRAM}" OUTPUT_VARIABLE output ECHO_OUTPUT_VARIABLE
+  COMMAND_ERROR_IS_FATAL ANY)
 
 if(MODE STREQUAL "EXACT")
   file(READ "${EXPECTED}" expected)

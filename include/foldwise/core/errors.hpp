@@ -34,6 +34,13 @@ FOLDWISE_OUT_OF_LINE inline std::string to_text(double value, int digits = 6) {
   return {buffer.data(), result.ptr};
 }
 
+/// Short text that reads back as the same number.
+inline std::string to_exact_text(double value) {
+  if (value == std::floor(value) && std::abs(value) < 1e15) return to_text(value, 15);  // 100000, not 1e+05
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+}
+
 /// One piece of a message: borrowed text, or a number.
 class Phrase {
  public:

@@ -10,15 +10,7 @@ namespace foldwise::detail {
 class CsvWriter {
  public:
   /// The fewest digits that read back as the same double. NaN is an empty cell.
-  void number(double value) {
-    std::array<char, 32> buffer{};
-    char* const first = buffer.data();
-    char* const last = first + buffer.size();
-    const bool is_count = value == std::floor(value) && std::abs(value) < 1e15;  // 100000, not 1e+05
-    const auto end =
-        is_count ? std::to_chars(first, last, value, std::chars_format::fixed) : std::to_chars(first, last, value);
-    cell(std::isnan(value) ? std::string_view() : std::string_view(first, end.ptr));
-  }
+  void number(double value) { cell(std::isnan(value) ? "" : to_exact_text(value)); }
 
   /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
   void text(std::string_view words) {

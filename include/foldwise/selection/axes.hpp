@@ -27,8 +27,8 @@ class Axes {
   [[nodiscard]] TextRow names() const {
     return collect<TextRow>(0, [](const auto& axis, Index /*i*/) { return axis.name(); });
   }
-  [[nodiscard]] TextRow labels(Index point) const {
-    return collect<TextRow>(point, [](const auto& axis, Index i) { return axis.label(i); });
+  [[nodiscard]] TextRow labels(Index point, NumberFormat format) const {
+    return collect<TextRow>(point, [format](const auto& axis, Index i) { return axis.label(i, format); });
   }
   /// The names of the axes at whose edge a point lies.
   [[nodiscard]] TextRow edges(Index point) const {

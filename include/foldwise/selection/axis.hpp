@@ -2,6 +2,7 @@
 
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/errors.hpp>
+#include <foldwise/selection/candidate_labels.hpp>
 #include <sstream>
 #include <string>
 
@@ -41,9 +42,9 @@ class Axis {
   }
 
   /// Value `i` as text, or its position if it cannot be printed.
-  [[nodiscard]] std::string label(Index i) const {
+  [[nodiscard]] std::string label(Index i, [[maybe_unused]] detail::NumberFormat format = detail::to_short_text) const {
     if constexpr (std::floating_point<T>) {
-      return detail::to_text(static_cast<double>((*this)[i]));
+      return format(static_cast<double>((*this)[i]));
     } else if constexpr (requires(std::ostream& stream, T value) { stream << value; }) {
       std::ostringstream stream;
       stream.imbue(std::locale::classic());

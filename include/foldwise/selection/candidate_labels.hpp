@@ -1,15 +1,20 @@
 #pragma once
 
+#include <foldwise/core/errors.hpp>
 #include <foldwise/core/table.hpp>
 #include <foldwise/core/types.hpp>
 #include <functional>
 
 namespace foldwise::detail {
 
+using NumberFormat = std::string (*)(double);
+
+inline std::string to_short_text(double value) { return to_text(value); }
+
 /// What to call a search's candidates. It owns its data, and makes a candidate's text only when asked.
 struct CandidateLabels {
   TextRow names;
-  std::function<TextRow(Index)> of;
+  std::function<TextRow(Index, NumberFormat)> of;
   TextRow edges;  ///< The names at whose edge the winner lies.
 };
 

@@ -68,8 +68,8 @@ class Grid {
   /// For a search whose winner is `best`.
   [[nodiscard]] detail::CandidateLabels labels(Index best) const {
     return {axes_.names(),
-            [axes = axes_, sampled = sampled_](Index c) {
-              return axes.labels(sampled.empty() ? c : detail::at(sampled, c));
+            [axes = axes_, sampled = sampled_](Index c, detail::NumberFormat format) {
+              return axes.labels(sampled.empty() ? c : detail::at(sampled, c), format);
             },
             axes_.edges(point(best))};
   }

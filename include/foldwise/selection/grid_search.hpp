@@ -34,9 +34,9 @@ CandidateLabels label_by_position(const std::vector<E>& candidates, Index best) 
       alphas.push_back(static_cast<double>(last_of(steps).alpha));
     }
   }
-  auto label = [titles = std::move(titles), alphas = std::move(alphas)](Index c) {
+  auto label = [titles = std::move(titles), alphas = std::move(alphas)](Index c, NumberFormat format) {
     TextRow row{titles.empty() || at(titles, c).empty() ? join({c}) : at(titles, c)};
-    if (!alphas.empty()) row.push_back(to_text(at(alphas, c)));
+    if (!alphas.empty()) row.push_back(format(at(alphas, c)));
     return row;
   };
   const E& winner = at(candidates, best);

@@ -46,11 +46,11 @@ class SearchScores {
 
   /// Such as "mean_squared_error" or "pooled r2_score".
   [[nodiscard]] std::string metric_name() const { return table().metric_name(); }
-  /// A grid's axes, and a candidate's values on them as text. A plain list has "candidate" and perhaps "alpha".
+  /// A grid's axes, and a candidate's values on them as exact text. A plain list has "candidate" and perhaps "alpha".
   [[nodiscard]] std::vector<std::string> parameter_names() const { return labels_.names; }
   [[nodiscard]] std::vector<std::string> parameter_labels(Index candidate) const {
     table().check_candidate(candidate);
-    return labels_.of(candidate);
+    return labels_.of(candidate, detail::to_exact_text);
   }
 
   friend std::ostream& operator<<(std::ostream& stream, const SearchScores& search) { return stream << search.text(); }
@@ -78,7 +78,7 @@ class SearchScores {
     if (has_errors) rows[0].emplace_back("standard error");
     for (Index m = 1; m < metrics(); ++m) rows[0].push_back(detail::at(tables_, m).metric_name());
     for (const Index c : shown) {
-      detail::TextRow& row = rows.emplace_back(labels_.of(c));
+      detail::TextRow& row = rows.emplace_back(labels_.of(c, detail::to_short_text));
       row.push_back(failed(c) ? "-" : detail::to_text(mean_scores()[c]));
       if (has_errors) row.push_back(failed(c) ? "-" : detail::to_text(table().standard_error("", c), 3));
       for (Index m = 1; m < metrics(); ++m)
