@@ -37,6 +37,10 @@ def load(recipe: datasets.Recipe, build: Path) -> datasets.Data:
     return datasets.load(recipe, datasets.cached_folder(recipe, build / "data"))
 
 
+def bytes_of(X: datasets.Matrix) -> int:
+    return int(X.data.nbytes + X.indices.nbytes + X.indptr.nbytes if hasattr(X, "indptr") else X.nbytes)
+
+
 @cache
 def measure(
     contender: Contender, recipe: datasets.Recipe, objective: Objective | LogisticObjective | None, build: Path
@@ -45,7 +49,7 @@ def measure(
     result = contender.measure(data, build)
     print(f"    {contender.name}: {number(result.milliseconds)} ms", file=sys.stderr)
     solutions, heap = result.solutions, result.peak_heap_bytes
-    heap_share = None if heap is None else heap / (data.X.size * data.X.dtype.itemsize)
+    heap_share = None if heap is None else heap / bytes_of(data.X)
     outcome = Outcome(contender.name, result.milliseconds, heap_share)
     if objective is None or solutions is None:
         return outcome

@@ -35,6 +35,7 @@ class Synthetic:
     single_precision: bool = False
     smallest_lasso_ratio: float = 1e-3
     smallest_ridge_alpha: float = 1e-2
+    csv_format: str | None = None  # If given, X is also written as X.csv.
 
     def draw(self, random: np.random.Generator) -> tuple[Matrix, Array]:
         X = self._features(random)
@@ -129,8 +130,13 @@ def cached_folder(recipe: Recipe, cache: Path) -> Path:
     if not folder.exists():
         unfinished = folder.with_suffix(".unfinished")
         unfinished.mkdir(parents=True, exist_ok=True)
-        for name, values in _generate(recipe).items():
+        files = _generate(recipe)
+        for name, values in files.items():
             values.tofile(unfinished / name)
+        if isinstance(recipe, Synthetic) and recipe.csv_format:
+            header = ",".join(f"x{j}" for j in range(recipe.columns))
+            X = files["X"].reshape(files["shape"], order="F")
+            np.savetxt(unfinished / "X.csv", X, recipe.csv_format, ",", header=header, comments="")
         unfinished.rename(folder)
     return folder
 

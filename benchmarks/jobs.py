@@ -10,7 +10,7 @@ from contenders import Compilation, Contender, Glmnet, Program
 from datasets import Cars, Labelled, Recipe, Synthetic
 from duality_gap import Objective
 from logistic_objective import LogisticObjective
-from peers import by_hand, scikit, scikit_logistic
+from peers import by_hand, scikit, scikit_logistic, scikit_workflow
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ NARROW = Synthetic(20_000, 6, support=6)
 MEDIUM = Synthetic(20_000, 100)
 SMALL = Synthetic(500, 20, support=5)
 TINY = Synthetic(20, 2, support=2)
+TWENTY_FEATURES = Synthetic(10_000, 20, support=5)
+POINTS = Synthetic(100_000, 20, correlation=0)
+LONG_NUMBERS = Synthetic(116_000, 50, csv_format="%.6f")
+SHORT_NUMBERS = Synthetic(1_000_000, 10, support=5, csv_format="%.2f")
 
 # glmnet's own alphas: 100 down to a ratio of 1e-4, of which it stops after these when the deviance has settled.
 GLMNET_ALPHAS = 66
@@ -71,6 +75,7 @@ linear_o2 = partial(Program, "benchmark_linear_o2")
 pipelines = partial(Program, "benchmark_pipelines")
 generic = partial(Program, "benchmark_generic")
 logistic = partial(Program, "benchmark_logistic")
+workflow = partial(Program, "benchmark_workflow")
 mlpack = partial(Program, "benchmark_mlpack", name="mlpack")
 
 LASSO = Objective()
@@ -129,7 +134,10 @@ JOBS = [
     Job("Ridge leave-one-out, wide", WIDE, linear("ridge_leave_one_out"), RIDGE_CV, Speedup(3)),
     Job("Lasso search, correlated", CORRELATED, LASSO_SEARCH, LASSO_CV, Speedup(5), LASSO),
     Job("Lasso path, sparse", SPARSE, generic("sparse_lasso_path"), [GLMNET_PATH], objective=LASSO),
-    Job("Ridge fit, sparse", SPARSE, generic("sparse_ridge_fit"), scikit.RIDGE_FIT[:1]),
+    Job("Ridge fit, sparse", SPARSE, generic("sparse_ridge_fit"), scikit.RIDGE_FIT[:1], heap_limit=3),
+    Job("Ridge fit, sparse, at equal accuracy", SPARSE, generic("sparse_ridge_fit"), [scikit.TIGHT_RIDGE_FIT]),
+    Job("Lasso search, sparse", SPARSE, generic("sparse_lasso_search"), [Glmnet("lasso_search")], objective=LASSO,
+        heap_limit=3),
 
     Job("ElasticNet search, tall", TALL, NET_SEARCH, NET_CV, Speedup(30), NET, 0.1),
     Job("ElasticNet path, wide", WIDE, NET_PATH, [Glmnet("elastic_net_path", "glmnet")], Speedup(5), NET),
@@ -203,6 +211,24 @@ JOBS = [
         [logistic("l1_path")], Cost(3)),
     Job("Approximate leave-one-out against the logistic L2 path, 50,000 x 100", TWO_CLASSES, logistic("approximate_l2"),
         [logistic("l2_path")], Cost(3)),
+
+    Job("Time-series search against k-fold, tall", TALL, workflow("time_series_search"), [workflow("k_fold_search")],
+        Cost(2)),
+    Job("Streamed Lasso search against one in memory, tall", TALL, workflow("streamed_search"), [LASSO_SEARCH], Cost(),
+        LASSO),
+    Job("Learning curve, 10 sizes x 5 folds, tall", TALL, workflow("learning_curve"), scikit_workflow.LEARNING_CURVE,
+        Speedup(20)),
+    Job("Validation curve, 10 alphas x 5 folds, 20,000 x 100", MEDIUM, workflow("validation_curve"),
+        scikit_workflow.VALIDATION_CURVE),
+    Job("Nested Lasso search, 5 x 5 folds, 20,000 x 100", MEDIUM, workflow("nested_search"),
+        scikit_workflow.NESTED_SEARCH),
+    Job("Best subset, 5 folds, 10,000 x 20", TWENTY_FEATURES, workflow("best_subset"), []),
+    Job("Forward selection of 10, 5 folds, 10,000 x 20", TWENTY_FEATURES, workflow("forward_selection"),
+        scikit_workflow.FORWARD_SELECTION),
+    Job("Bagging 20 ridges, 20,000 x 100", MEDIUM, workflow("bagging"), scikit_workflow.BAGGING),
+    Job("k-means, 32 clusters, 50 iterations, 100,000 x 20", POINTS, workflow("k_means"), scikit_workflow.K_MEANS),
+    Job("Reading 55 MB of CSV, 6 decimals", LONG_NUMBERS, workflow("read_csv"), [scikit_workflow.READ_CSV]),
+    Job("Reading 55 MB of CSV, 2 decimals", SHORT_NUMBERS, workflow("read_csv"), [scikit_workflow.READ_CSV]),
 
     Job("Compile: the header alone", TINY, Compilation("header.cpp"), MLPACK_COMPILATION, Speedup(6)),
     Job("Compile: a Ridge fit", TINY, Compilation("ridge_fit.cpp"), MLPACK_COMPILATION, Speedup(1.5)),

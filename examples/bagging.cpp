@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <foldwise/ensemble/bagging.hpp>
 #include <foldwise/foldwise.hpp>
 #include <iomanip>
 #include <iostream>

@@ -32,7 +32,7 @@ struct Experiment {
 
 int main() {
   const std::vector<Experiment> experiments{
-      {"line", 1, 0, 500}, {"order_9", 9, 0, 30}, {"more_data", 9, 0, 500}, {"regularised", 9, 0.01, 30}};
+      {"line", 1, 0, 500}, {"order_9", 9, 0, 50}, {"more_data", 9, 0, 500}, {"regularised", 9, 0.01, 50}};
 
   std::cout << "The expected squared error, over 500 training sets:\n" << std::fixed << std::setprecision(3);
   print_row("", "order", "alpha", "rows", "squared bias", "variance", "noise");

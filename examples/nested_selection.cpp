@@ -17,15 +17,19 @@ int main() {
   constexpr int trials = 100;
   double best = 0;
   double nested_mean = 0;
+  double truth = 0;
+  const Sample fresh{Noise(2)(2000, features), std::sqrt(2000.0) * Noise(3)(2000).normalized()};
   for (std::uint64_t trial = 0; trial < trials; ++trial) {
     const Eigen::VectorXd noise = Noise(100 + trial)(X.rows());
-    best += tuned.fit(X, noise).search().best_score() / trials;
+    const auto model = tuned.fit(X, noise);
+    best += model.search().best_score() / trials;
+    truth += fw::mean_squared_error(fresh.y, model.predict(fresh.X)) / trials;
     nested_mean += fw::cross_validate(tuned, X, noise, fw::KFold{}).mean() / trials;
   }
-  std::cout << "No model predicts pure noise with an error below 1. Over " << trials << " tuned lassos:\n"
-            << std::setprecision(3);
+  std::cout << "The mean squared error of " << trials << " lassos, each tuned on pure noise:\n" << std::setprecision(3);
   print_row("best score", best);
   print_row("nested", nested_mean);
+  print_row("on new rows", truth);
 
   const auto nested = fw::cross_validate(tuned, X, y, fw::KFold{.folds = 10}, {.keep_models = true});
   std::cout << "\nWith a real signal the nested error is " << nested.mean() << " +- " << nested.standard_error()

@@ -85,6 +85,7 @@ def _ridge_leave_one_out(data: Data) -> Any:
 
 OLS_FIT = _fits("LinearRegression")
 RIDGE_FIT = _fits("Ridge")
+TIGHT_RIDGE_FIT = InPython(f"{NAME}, tol=1e-12", lambda data: linear_model.Ridge(tol=1e-12).fit(data.X, data.y))
 WEIGHTED_RIDGE_FIT = _fits("Ridge", weighted=True)
 LASSO_FIT = (_lasso_fit(NAME, linear_model, precompute=True), _lasso_fit("intelex", intelex))
 PREDICT = InPython(NAME, lambda data: _any_model(data.X.shape[1]).predict(data.X))

@@ -21,6 +21,7 @@ Eigen::VectorX<Scalar> read(const std::filesystem::path& path) {
 
 Data read_data(const std::filesystem::path& folder) {
   Data data;
+  data.folder = folder;
   const auto shape = read<int>(folder / "shape");
   if (std::filesystem::exists(folder / "X")) {
     data.X = read(folder / "X").reshaped(shape(0), shape(1));

@@ -9,6 +9,7 @@ namespace benchmarks {
 
 /// A data set as datasets.py writes it. One of `X` and `sparse_X` is empty.
 struct Data {
+  std::filesystem::path folder;
   Eigen::MatrixXd X;
   Eigen::SparseMatrix<double> sparse_X;
   Eigen::VectorXd y;

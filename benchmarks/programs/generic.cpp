@@ -52,6 +52,10 @@ void sparse_lasso_path(const Trial& trial, const Data& data) {
   time_path(trial, fw::Lasso{}, data.sparse_X, data.y, data.lasso_alphas);
 }
 
+void sparse_lasso_search(const Trial& trial, const Data& data) {
+  time_search(trial, lassos(data), data.sparse_X, data.y, ten_folds);
+}
+
 void custom_search(const Trial& trial, const Data& data) {
   const auto model = [](double shrinkage) { return MarginalRegression{shrinkage}; };
   const fw::Grid grid{model, fw::Axis{"shrinkage", fw::geomspace(0.1, 1.0, 10)}};
@@ -60,13 +64,10 @@ void custom_search(const Trial& trial, const Data& data) {
 
 Tasks tasks() {
   return {
-      {"float_ridge_fit", float_ridge_fit},
-      {"float_lasso_search", float_lasso_search},
-      {"row_major_ridge_fit", row_major_ridge_fit},
-      {"row_major_lasso_search", row_major_lasso_search},
-      {"sparse_ridge_fit", sparse_ridge_fit},
-      {"sparse_lasso_path", sparse_lasso_path},
-      {"custom_search", custom_search},
+      {"float_ridge_fit", float_ridge_fit},         {"float_lasso_search", float_lasso_search},
+      {"row_major_ridge_fit", row_major_ridge_fit}, {"row_major_lasso_search", row_major_lasso_search},
+      {"sparse_ridge_fit", sparse_ridge_fit},       {"sparse_lasso_path", sparse_lasso_path},
+      {"sparse_lasso_search", sparse_lasso_search}, {"custom_search", custom_search},
   };
 }
 
