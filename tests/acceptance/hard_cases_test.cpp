@@ -302,4 +302,23 @@ TEST_CASE("One dominant weight does not make a float column look constant") {
   CHECK(relative_error(fw::OLS{}.fit(X, y, weights).coefficients()[0], 1) < 1e-12);
 }
 
+TEST_CASE("Wrappers and copies remember that X was float") {
+  Eigen::MatrixXf X(60, 2);
+  X.col(0) = (20 + 5 * Random(1).noise(60, 1).array()).cast<float>();
+  X.col(1) = 1.8F * X.col(0).array() + 32;
+  const VectorXd y = X.col(0).cast<double>() + Random(2).noise(60, 1);
+  // The least norm is along (1, 1.8).
+  const auto check = [](const fw::LinearModel& model) {
+    CHECK(relative_error(model.coefficients()(1) / model.coefficients()(0), 1.8) < 1e-5);
+  };
+  const fw::AnyEstimator any = fw::OLS{};
+  check(any.fit(X, y).as<fw::LinearModel>().value());
+  check(fw::cross_validate(any, X, y, fw::KFold{}, {.keep_models = true}).models()[0].as<fw::LinearModel>().value());
+  check(fw::Bagging{.estimator = fw::OLS{}, .bags = 1}.fit(X, y).members()[0].model);
+  const fw::Pipeline imputing{fw::MeanImputer{}, fw::OLS{}};
+  check(imputing.fit(X, y).final_step());
+  CHECK(relative_error(fw::cross_validate(imputing, X, y, fw::KFold{}).mean(),
+                       fw::cross_validate(fw::OLS{}, X, y, fw::KFold{}).mean()) < 1e-9);
+}
+
 }  // namespace hard_cases_test

@@ -28,6 +28,17 @@ TEST_CASE("Clear cases are diagnosed rightly, whatever the seed") {
   }
 }
 
+TEST_CASE("Test rows that are harder for any model are not taken for overfitting") {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Problem problem = make_problem({.rows = 50, .columns = 2, .seed = seed});
+    CHECK(fw::diagnose(fw::learning_curve(ridge(1e6), problem.X, problem.y, fw::KFold{.folds = 10}, fw::r2_score))
+              .verdict == fw::Verdict::high_bias);
+    problem.y += VectorXd::LinSpaced(50, 0, 30);
+    CHECK(fw::diagnose(fw::learning_curve(ridge(1e6), problem.X, problem.y, fw::TimeSeriesSplit{})).verdict ==
+          fw::Verdict::high_bias);
+  }
+}
+
 TEST_CASE("An acceptable score tells noise from bias") {
   const fw::LearningCurve noisy = curve_of(make_problem({.rows = 2000, .noise = 3}), 1);
   CHECK(fw::diagnose(noisy).verdict == fw::Verdict::high_bias);

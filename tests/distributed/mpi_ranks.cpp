@@ -54,6 +54,10 @@ bool all_hold(int rank, int ranks) {
   check("shared rows", equals_search_in_memory(problem, merged(problem, rank, ranks, 0)));
   check("an empty rank", equals_search_in_memory(problem, merged(problem, rank, ranks, ranks > 1 ? 1 : 0)));
 
+  fw::FoldMoments continued = merged(problem.subset(row_range(0, 201)), rank, ranks, 0);
+  continued.add(problem.X.bottomRows(100), problem.y.tail(100), {.weights = problem.weights.tail(100)});
+  check("rows added afterwards", equals_search_in_memory(problem, continued));
+
   problem.X(300, 2) = not_a_number;
   const std::string culprit = "rank " + std::to_string(ranks - 1) + ": FoldMoments::add: X(";
   check("bad input on the last rank", fails_with(culprit, [&] { return merged(problem, rank, ranks, 0); }));

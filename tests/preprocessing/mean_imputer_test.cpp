@@ -26,6 +26,7 @@ TEST_CASE("Behind MeanImputer, missing values pass through fits, searches and si
 
   if (problem.weighted()) problem.weights(3) = 0;
   const auto model = fit(make(1), problem);
+  CHECK(fw::Bagging{.estimator = make(1), .bags = 2}.fit(problem.X, problem.y).predict(problem.X).allFinite());
   const VectorXd sample = problem.X.row(0);
   CHECK(relative_error(model.predict_one(std::span(sample.data(), 5)), model.predict(problem.X)(0)) < 1e-14);
 }

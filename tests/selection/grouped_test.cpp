@@ -30,6 +30,9 @@ TEST_CASE("GivenFolds never tests a negative label, also on a subset of the rows
   const fw::GivenFolds folds{{9, -1, 4, 9, 4}};
   CHECK(splits_of(folds, 5) == Splits{{{0, 1, 3}, {2, 4}}, {{1, 2, 4}, {0, 3}}});
   CHECK(splits_of(folds.for_rows({3, 1}), 2) == Splits{{{1}, {0}}});
+  const Problem problem = make_problem({.rows = 5, .columns = 1});
+  check_search_equals_refits(std::vector{fw::Ridge{}}, problem, folds);
+  check_search_equals_refits(std::vector{fw::Ridge{}}, problem, fw::GivenFolds{{-1, -1, 0, -1, 0}});
 }
 
 TEST_CASE("GivenSplits follow their rows") {

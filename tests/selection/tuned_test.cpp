@@ -66,6 +66,14 @@ TEST_CASE("On pure noise a search's best score is optimistic, and the nested sco
   CHECK(nested > 1);
 }
 
+TEST_CASE("Candidates that are made from the training rows are not cut again") {
+  const Problem problem = make_problem();
+  const auto make = [](const MatrixXd& X, const VectorXd& /*y*/) { return std::vector{OneColumn{0, X.col(4)}}; };
+  const fw::Tuned tuned{.candidates = make, .selection = fw::Selection::one_standard_error};
+  CHECK(identical(fw::cross_validate(tuned, problem.X, problem.y, fw::KFold{}).scores(),
+                  fw::cross_validate(make(problem.X, {})[0], problem.X, problem.y, fw::KFold{}).scores()));
+}
+
 TEST_CASE("Tuned refuses weights that its candidates would ignore") {
   const Problem problem = make_problem({.weighted = true});
   const fw::Tuned tuned{[](const MatrixXd& /*X*/, const VectorXd& y) { return std::vector{lasso(y.mean())}; }};

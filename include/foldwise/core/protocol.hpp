@@ -59,8 +59,10 @@ template <class E>
 concept TellsItsKind = requires(const E& estimator) { estimator.predicts_labels(); };
 
 template <class Model, class X = MatrixXd>
-using PredictionScalar =
-    typename std::remove_cvref_t<decltype(std::declval<const Model&>().predict(std::declval<const X&>()))>::Scalar;
+using PredictionOf = std::remove_cvref_t<decltype(std::declval<const Model&>().predict(std::declval<const X&>()))>;
+
+template <class Model, class X = MatrixXd>
+using PredictionScalar = typename PredictionOf<Model, X>::Scalar;
 
 template <class X = MatrixXd, class Y = VectorXd, class E>
 bool predicts_labels([[maybe_unused]] const E& estimator) {

@@ -74,6 +74,13 @@ FOLDWISE_OUT_OF_LINE inline Indices consecutive(Index count, Index first = 0) {
   return indices;
 }
 
+/// Whether there are some, and they are `consecutive`.
+inline bool is_run(IndexSpan indices) {
+  Index mismatches = 0;
+  for (Index i = 0; i < std::ssize(indices); ++i) mismatches |= at(indices, i) - indices.front() - i;
+  return mismatches == 0 && !indices.empty();
+}
+
 FOLDWISE_OUT_OF_LINE inline VectorXd select(const VectorXd& values, IndexSpan indices) {
   VectorXd selected(std::ssize(indices));
   for (Index i = 0; i < selected.size(); ++i) selected[i] = values[at(indices, i)];

@@ -77,6 +77,7 @@ template <class E, std::invocable<std::uint64_t> Draw, std::invocable<const Eige
     const auto& [drawn_x, drawn_y] = draw(seeds.next());
     static_assert(VectorData<std::remove_cvref_t<decltype(drawn_y)>>, "foldwise: the y that is drawn must be a vector");
     const MatrixXd& x = as_features(drawn_x);
+    const WidenedCopy note = note_copy(drawn_x, x);
     const VectorXd& y = as_targets(drawn_y);
     checked_dataset(caller, source_of(x), y, nullptr, default_memory_limit, AcceptsMissing<E>).check_features();
     if (x.cols() != test.cols())

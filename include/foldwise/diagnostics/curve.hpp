@@ -32,8 +32,9 @@ struct ValidationCurve : Curve {
 
 /// Against the number of training rows, which ascends.
 struct LearningCurve : Curve {
-  /// The validation score of a prediction that ignores the features.
+  /// The validation and training scores of a prediction that ignores the features.
   double baseline = detail::not_a_number;
+  double training_baseline = detail::not_a_number;
 };
 
 namespace detail {

@@ -80,7 +80,9 @@ inline double as_variance(const Curve& curve, double score) {
                    .baseline = curve.baseline,
                    .acceptable = options.acceptable};
   result.gap = (curve.higher_is_better ? -1 : 1) * (result.validation - result.training);
-  const double training = as_variance(curve, result.training);
+  // Test rows can be harder for any model, as under drift, or with R^2 on small folds. That is not overfitting.
+  const double harder = as_variance(curve, curve.baseline) / as_variance(curve, curve.training_baseline);
+  const double training = as_variance(curve, result.training) * (std::isfinite(harder) && harder > 0 ? harder : 1);
   const double validation = as_variance(curve, result.validation);
   const double reference = as_variance(curve, options.acceptable.value_or(curve.baseline));
   if (!std::isfinite(training + validation + reference))

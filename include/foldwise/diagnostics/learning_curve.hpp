@@ -50,17 +50,18 @@ inline VectorXd constant_prediction(const Recorder& recorder, IndexSpan rows, bo
   return recorder.wants_probabilities() ? shares : filled(1, classes.label(descending_order(as_span(shares)).front()));
 }
 
-inline double baseline_score(const Dataset& data, const Folds& folds, const Scorer& scorer, bool are_labels) {
+inline double baseline_score(const Dataset& data, const Folds& folds, const Scorer& scorer, bool are_labels,
+                             Side side) {
   const auto run = [&](Recorder& recorder) {
     for (Index fold = 0; fold < folds.count(); ++fold) {
       if (!recorder.takes(fold)) continue;
       const VectorXd constant = constant_prediction(recorder, folds.train(fold), are_labels);
-      const ConstView every_row(constant.data(), std::ssize(folds.test(fold)), constant.size(), 0, 1);
+      const ConstView every_row(constant.data(), std::ssize(recorder.scored_rows(fold)), constant.size(), 0, 1);
       recorder.record(consecutive(1), fold, view(to_matrix(every_row)));
     }
     return Method::refits;
   };
-  return ScoreTable(data, folds, 1, scorer, run).means()[0];
+  return ScoreTable(data, folds, 1, scorer, run, side).means()[0];
 }
 
 /// `score(splitter, options)` gives the validation and training tables of the estimator on some splits.
@@ -70,8 +71,8 @@ inline LearningCurve assemble_learning_curve(
   const NestedSubsets subsets(data, folds, are_labels, options.shuffle, options.seed);
   const Indices sizes = checked_sizes(data.caller, options, subsets);
   const Index points = std::ssize(sizes);
-  // A pooled score is of one size, so then the sizes go one at a time.
-  const Index at_once = scorer.traits().is_pooled ? 1 : points;
+  // A pooled score is of one size, and too many splits share nothing but memory. Then the sizes go one at a time.
+  const Index at_once = scorer.traits().is_pooled || points * folds.count() > RowGroups::most_groups ? 1 : points;
   LearningCurve curve;
   std::array<MatrixXd, 2> scores;
   std::array<VectorXd, 2> fold_weights;
@@ -98,7 +99,8 @@ inline LearningCurve assemble_learning_curve(
   curve.higher_is_better = scorer.traits().higher_is_better;
   curve.validation = curve_scores(std::move(scores[0]), fold_weights[0]);
   curve.training = curve_scores(std::move(scores[1]), fold_weights[1]);
-  curve.baseline = baseline_score(data, folds, scorer, are_labels);
+  curve.baseline = baseline_score(data, folds, scorer, are_labels, Side::test);
+  curve.training_baseline = baseline_score(data, folds, scorer, are_labels, Side::training);
   return curve;
 }
 
@@ -115,7 +117,8 @@ template <class E, FeatureData X, DenseData Y, class S, Metric M>
     const Options whole_options{.weights = options.weights, .memory_limit = options.memory_limit};
     const Evaluation<E, X, Y> whole(caller, std::vector<E>(1, estimator), x, y, splitter, whole_options);
     const std::vector<Scoring> scorings = whole.scorings(metric, {Side::test, Side::training});
-    const bool are_labels = whole.predicts_labels() || scorings.front().scorer->traits().needs_classes;
+    const bool are_labels =
+        scorings.front().scorer->traits().is_for_labels || (!TellsItsKind<E> && whole.predicts_labels());
     return assemble_learning_curve(
         whole.data(), whole.folds(), *scorings.front().scorer, are_labels, options,
         [&](const NestedSubsets::Splits& splits, const Options& inner) {

@@ -32,8 +32,9 @@ class FoldMoments {
   }
 
   /// Adds the rows of `other`, fold to fold.
-  void merge(FoldMoments other) {
+  void merge(const FoldMoments& other) {
     constexpr const char* caller = "FoldMoments::merge";
+    if (&other == this) return merge(FoldMoments(other));
     if (other.features_ != features_)
       detail::reject(caller, "one has ", features_, " features and the other ", other.features_);
     if (other.dealer_.folds != dealer_.folds || other.dealer_.seed != dealer_.seed)
@@ -82,6 +83,9 @@ class FoldMoments {
   [[nodiscard]] StreamedKFold dealer() const { return dealer_; }
   /// The relative spacing of the coarsest scalar type that was added.
   [[nodiscard]] double precision() const { return precision_; }
+
+  [[nodiscard]] Index next_row() const { return next_row_; }
+  void set_next_row(Index row) { next_row_ = row; }
 
   void merge_fold(const Fold& fold, double precision) {
     make_folds("FoldMoments::merge", {fold.label});

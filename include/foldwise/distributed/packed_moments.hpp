@@ -18,6 +18,7 @@ class MomentPacker {
     std::fill_n(packed, size(), 0.0);
     std::copy_n(identity().begin(), 4, packed + 1);
     packed[5] = moments.precision();
+    packed[6] = to_double(moments.next_row());
     for (const FoldMoments::Fold& fold : moments.folds()) {
       if (fold.label < 0 || fold.label >= dealer_.folds)
         reject(caller, "there is a fold ", fold.label, "; across ranks they must be from 0 to ", dealer_.folds - 1);
@@ -48,6 +49,7 @@ class MomentPacker {
     if (!std::ranges::equal(identity(), std::span(packed + 1, 4)))
       reject(caller, "the ranks differ in their features, folds or seed");
     FoldMoments moments(features_, dealer_);
+    moments.set_next_row(static_cast<Index>(packed[6]));
     for (Index label = 0; label < dealer_.folds; ++label) {
       const double* values = packed + header + label * per_fold();
       FoldMoments::Fold fold{label, static_cast<Index>(values[0]), FactorSummary(columns())};
@@ -77,7 +79,7 @@ class MomentPacker {
 
  private:
   static constexpr const char* caller = "merge_ranks";
-  /// The length of a failure's reason, and then either that or the identity and the precision.
+  /// The length of a failure's reason, and then either that or the identity, the precision and the next row.
   static constexpr Index header = 256;
 
   [[nodiscard]] Index columns() const { return features_ + 1; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/distributed/fold_moments.hpp>
+#include <foldwise/numerics/merge_tree.hpp>
 #include <foldwise/numerics/training_set.hpp>
 
 namespace foldwise::detail {
@@ -14,9 +15,13 @@ class SummarisedData {
         source_(moments),
         data_{.caller = caller, .x = &source_, .y = {nullptr, moments.rows(), 1, 1, 0}, .memory_limit = memory_limit} {
     check_memory(caller, "the folds' moments",
-                 to_double(std::ssize(folds_)) * bytes_of(data_.columns(), data_.columns()), memory_limit);
-    for (const FoldMoments::Fold& fold : folds_) moments_.push_back(moments_of(fold.summary));
+                 4 * to_double(std::ssize(folds_)) * bytes_of(data_.columns(), data_.columns()), memory_limit);
     if (Rows(*this).count() == 0) reject(caller, "the moments have no rows of any weight");
+    std::vector<MomentSummary> products;
+    std::vector<FactorSummary> factors;
+    for (const FoldMoments::Fold& fold : folds_) products.push_back(moments_of(factors.emplace_back(fold.summary)));
+    moments_.emplace(std::move(products));
+    factors_.emplace(std::move(factors));
   }
 
   [[nodiscard]] const Dataset& data() const { return data_; }
@@ -39,15 +44,11 @@ class SummarisedData {
     }
 
     [[nodiscard]] std::optional<MomentSummary> moments(Index /*features*/) const override {
-      MomentSummary total(owner_.data_.columns());
-      for (const Index fold : folds_) total.merge(at(owner_.moments_, fold));
-      return total;
+      return owner_.moments_->merged(folds_);
     }
 
     [[nodiscard]] std::optional<FactorSummary> factor(Index /*features*/) const override {
-      FactorSummary total(owner_.data_.columns());
-      for (const Index fold : folds_) total.merge(at(owner_.folds_, fold).summary);
-      return total;
+      return owner_.factors_->merged(folds_);
     }
 
    private:
@@ -75,7 +76,8 @@ class SummarisedData {
   };
 
   const std::vector<FoldMoments::Fold>& folds_;
-  std::vector<MomentSummary> moments_;
+  std::optional<MergeTree<CrossProducts>> moments_;
+  std::optional<MergeTree<Triangle>> factors_;
   AbsentSource source_;
   Dataset data_;
 };

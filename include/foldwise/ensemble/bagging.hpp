@@ -51,20 +51,21 @@ struct Bagging {
 
   static constexpr bool thread_safe = detail::ThreadSafe<E>;
   static constexpr bool accepts_sparse = detail::AcceptsSparse<E>;
+  static constexpr bool accepts_missing = detail::AcceptsMissing<E>;
   static constexpr bool accepts_multiple_targets =
       detail::AcceptsTargets<E, Eigen::MatrixXd> && !detail::Classifies<ModelOf<E>>;
 
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Bagging, X> && detail::AcceptsTargets<Bagging, Y>
   [[nodiscard]] auto fit(const X& x, const Y& y) const {
-    return fit_bags(detail::as_features(x), detail::as_targets(y), nullptr);
+    return fit_bags(x, detail::as_targets(y), nullptr);
   }
 
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Bagging, X> && detail::AcceptsTargets<Bagging, Y> &&
              detail::FitsWithWeights<E, detail::FeaturesOf<X>, detail::TargetsOf<Y>>
   [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_bags(detail::as_features(x), detail::as_targets(y), &weights);
+    return fit_bags(x, detail::as_targets(y), &weights);
   }
 
   /// The simpler estimator, then fewer features, then fewer bags.
@@ -88,14 +89,16 @@ struct Bagging {
   template <class X, class Y>
   [[nodiscard]] auto fit_bags(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
     using namespace detail;
+    static_assert(!TellsItsKind<E>,
+                  "foldwise: Bagging must know whether to average or vote; put it inside the AnyEstimator");
     using Model = ModelOf<E, FeaturesOf<X>, Y>;
     using Member = typename BaggingModel<Model>::Member;
     if (bags < 1 || bags > most_bags) reject(caller, "bags is ", bags, "; it must be from 1 to ", most_bags);
     check_fraction(caller, "sample_fraction", sample_fraction);
     check_fraction(caller, "feature_fraction", feature_fraction);
     const auto source = source_of(x);
-    const Dataset data = checked_dataset(caller, source, y, weights);
-    source.check(caller);
+    const Dataset data = checked_dataset(caller, source, y, weights, default_memory_limit, accepts_missing);
+    data.check_features();
     const Bootstrap bootstrap(data, sample_fraction);
     Classes classes;
     if constexpr (Classifies<Model>) {
@@ -121,16 +124,15 @@ struct Bagging {
       const Indices features = random.distinct(Bootstrap::share_of(x.cols(), feature_fraction), x.cols());
       Bag bag = classes.size() > 1 ? bootstrap.draw_mixed(random) : bootstrap.draw(random);
       const FeaturesOf<X> bag_x = take_block(x, source, bag.rows, features);
-      const struct {
-        Y y;
-      } train{select_rows(y, bag.rows)};
+      const WidenedCopy note(bag_x, source.precision());
+      const Y bag_y = select_rows(y, bag.rows);
       Outcome& outcome = at(latest, worker)
                              .emplace(Outcome{{fit_estimator(caller, detail::for_rows(estimator, bag.rows), bag_x,
-                                                             train.y, optional_weights(bag.weights)),
+                                                             bag_y, optional_weights(bag.weights)),
                                                features},
                                               out_of_bag ? std::move(bag.left_out) : Indices()});
       Member& member = outcome.member;
-      if constexpr (GivesProbabilities<Model>) member.classes = classes_of(caller, member.model, train).vector();
+      if constexpr (GivesProbabilities<Model>) member.classes = classes_of(caller, member.model, bag_y).vector();
       if (outcome.left_out.empty()) return;
       outcome.ballot = ballot_of(caller, member.model, member.classes,
                                  take_block(x, source, outcome.left_out, features), classes, y.cols());

@@ -31,6 +31,7 @@ template <Predictor Model>
 class BaggingModel {
  public:
   static constexpr bool classifies = detail::Classifies<Model>;
+  static constexpr bool accepts_missing = detail::AcceptsMissing<Model>;
 
   struct Member {
     Model model;
@@ -99,7 +100,7 @@ class BaggingModel {
     using namespace detail;
     check_columns(caller, x.cols(), inputs_);
     const auto source = source_of(x);
-    source.check(caller);
+    if (!accepts_missing) source.check(caller);
     const Indices rows = consecutive(x.rows());
     BallotBox box(x.rows(), ballot_width(), classifies);
     for (const Member& member : members_) {

@@ -8,11 +8,7 @@
 namespace foldwise::detail {
 
 template <class Model>
-using PredictionOf =
-    std::remove_cvref_t<decltype(std::declval<const Model&>().predict(std::declval<const MatrixXd&>()))>;
-
-template <class Model>
-concept Classifies = std::integral<typename PredictionOf<Model>::Scalar> || GivesProbabilities<Model>;
+concept Classifies = std::integral<PredictionScalar<Model>> || GivesProbabilities<Model>;
 
 /// The chosen columns of the chosen rows, as a user's type expects them.
 template <class X>

@@ -59,7 +59,4 @@ struct AlphaCandidates {
   }
 };
 
-template <class E, class... Settings>
-AlphaCandidates(E, Settings...) -> AlphaCandidates<E>;
-
 }  // namespace foldwise

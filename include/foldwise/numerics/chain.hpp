@@ -90,6 +90,12 @@ decltype(auto) as_features(const X& x) {
   }
 }
 
+/// Keeps what is known of the precision of `x` for `copy`, which is `as_features(x)`.
+template <FeatureData X, class Copy>
+WidenedCopy note_copy(const X& /*x*/, const Copy& copy) {
+  return {copy, std::numeric_limits<OutputScalar<X>>::epsilon()};
+}
+
 /// Checks everything but the values of X. The result borrows the arguments.
 inline Dataset checked_dataset(std::string_view caller, const Source& x, ConstView y, const VectorXd* weights,
                                std::uint64_t memory_limit = default_memory_limit, bool may_have_missing = false) {
@@ -118,6 +124,7 @@ auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y&
     return std::tuple_cat(expansion, std::move(map), std::tuple(finish(last_of(steps), set)));
   } else {
     const auto& features = as_features(x);
+    const WidenedCopy note = note_copy(x, features);
     const auto source = source_of(features);
     checked_dataset(caller, source, y, weights, default_memory_limit, AcceptsMissing<std::tuple_element_t<0, Steps>>)
         .check_features();
@@ -125,7 +132,9 @@ auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y&
       return std::tuple(fit_estimator(caller, std::get<0>(steps), features, y, weights));
     } else {
       auto head = fit_transformer(caller, std::get<0>(steps), features, y, weights);
-      auto rest = fit_steps(caller, tail_of(steps), std::as_const(head).transform(features), y, weights, finish);
+      const auto& transformed = std::as_const(head).transform(features);
+      const WidenedCopy passed_on(transformed, KeepsValues<decltype(head)> ? source.precision() : epsilon);
+      auto rest = fit_steps(caller, tail_of(steps), transformed, y, weights, finish);
       return std::tuple_cat(std::tuple(std::move(head)), std::move(rest));
     }
   }

@@ -4,6 +4,7 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/numerics/columns.hpp>
 #include <foldwise/numerics/vector_kernels.hpp>
+#include <foldwise/numerics/widened_copy.hpp>
 #include <memory>
 
 namespace foldwise::detail {
@@ -41,19 +42,13 @@ class Source {
   double epsilon_;
 };
 
-inline bool is_run(IndexSpan indices) {
-  Index mismatches = 0;
-  for (Index i = 0; i < std::ssize(indices); ++i) mismatches |= at(indices, i) - indices.front() - i;
-  return mismatches == 0 && !indices.empty();
-}
-
 template <class Scalar>
 class DenseSource final : public Source {
  public:
   using Owned = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
 
   explicit DenseSource(Strided<const Scalar> x)
-      : Source(x.rows, x.cols, std::numeric_limits<Scalar>::epsilon()), x_(x) {}
+      : Source(x.rows, x.cols, WidenedCopy::precision_of(x.data, std::numeric_limits<Scalar>::epsilon())), x_(x) {}
   explicit DenseSource(Owned&& x) : DenseSource(Strided<const Scalar>(x)) { owned_.swap(x); }
 
   void read(IndexSpan rows, IndexSpan columns, View block) const override {

@@ -31,7 +31,9 @@ class Summariser {
     for (const IndexSpan group : groups) rows_ += std::ssize(group);
     const Index count = std::ssize(groups);
     const Index size = std::max<Index>(1, Scatter::size(width_));
-    batches_ = divide_up(count, std::clamp<Index>(batch_elements / size, 1, 16));
+    // Each batch reads most cache lines of X, so very many groups get larger ones.
+    const Index leeway = count > 16 && size <= batch_elements / 4 ? 4 : 1;
+    batches_ = divide_up(count, std::clamp<Index>(leeway * batch_elements / size, 1, leeway > 1 ? 32 : 16));
     const Index least_rows = std::max(Scatter::least_rows(width_) * count, chunk_elements / (width_ + 1));
     // A large summary is not worth a copy per thread: its products are parallel by themselves.
     ranges_ = size > batch_elements ? 1 : std::clamp<Index>(rows_ / least_rows, 1, divide_up(64, batches_));

@@ -71,8 +71,12 @@ struct CrossProducts {
   void add_rows(View rows) { add_product(values, rows.transposed(), rows, 1, Part::lower); }
   void add(const CrossProducts& other, const VectorXd& row, double sign = 1) {
     for (Index j = 0; j < row.size(); ++j) {
-      add_scaled(&values(j, j), sign, &other.values(j, j), row.size() - j);
-      add_scaled(&values(j, j), sign * row[j], &row[j], row.size() - j);
+      for_each_pack(row.size() - j, [sign, to = &values(j, j), from = &other.values(j, j),
+                                     x = &row[j]]<class P>(Index i) FOLDWISE_INLINE {
+        P::load(to + i)
+            .plus_product(P::all(sign), P::load(from + i).plus_product(P::all(x[0]), P::load(x + i)))
+            .store(to + i);
+      });
     }
   }
   void clear() { values.setZero(); }

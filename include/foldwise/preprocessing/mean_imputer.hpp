@@ -10,6 +10,7 @@ namespace foldwise {
 class Imputation {
  public:
   using fast_paths_of = Imputation;
+  static constexpr bool keeps_values = true;
   static constexpr bool accepts_missing = true;
 
   explicit Imputation(Eigen::VectorXd means) : means_(std::move(means)) {

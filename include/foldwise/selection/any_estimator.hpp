@@ -22,11 +22,13 @@ class AnyEstimator {
         name_(std::move(name)),
         takes_missing_(detail::AcceptsMissing<E>) {}
 
-  [[nodiscard]] AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
-    return held_->fit(x, y, nullptr);
+  template <DenseData X, VectorData Y>
+  [[nodiscard]] AnyModel fit(const X& x, const Y& y) const {
+    return fit_held(x, detail::as_targets(y), nullptr);
   }
-  [[nodiscard]] AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Numbers& weights) const {
-    return held_->fit(x, y, &weights);
+  template <DenseData X, VectorData Y>
+  [[nodiscard]] AnyModel fit(const X& x, const Y& y, const Numbers& weights) const {
+    return fit_held(x, detail::as_targets(y), &weights);
   }
 
   [[nodiscard]] std::string name() const { return name_; }
@@ -64,6 +66,13 @@ class AnyEstimator {
   }
 
  private:
+  template <class X>
+  [[nodiscard]] AnyModel fit_held(const X& x, const Eigen::VectorXd& y, const Eigen::VectorXd* weights) const {
+    const Eigen::MatrixXd& features = detail::as_features(x);
+    const detail::WidenedCopy note = detail::note_copy(x, features);
+    return held_->fit(features, y, weights);
+  }
+
   struct Interface {
     virtual ~Interface() = default;
     [[nodiscard]] const std::type_info& type() const { return typeid(*this); }

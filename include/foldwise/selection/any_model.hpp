@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/protocol.hpp>
-#include <foldwise/numerics/source.hpp>
+#include <foldwise/numerics/chain.hpp>
 #include <memory>
 #include <optional>
 
@@ -19,9 +19,15 @@ class AnyModel {
       : held_(std::make_shared<const Holder<Model>>(std::move(model))), classes_(std::move(classes)) {}
 
   /// Labels come as doubles too.
-  [[nodiscard]] Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return held_->predict(x); }
+  template <DenseData X>
+  [[nodiscard]] Eigen::VectorXd predict(const X& x) const {
+    return held_->predict(detail::as_features(x));
+  }
   /// Throws if the model has none.
-  [[nodiscard]] Eigen::MatrixXd predict_proba(const Eigen::MatrixXd& x) const { return held_->predict_proba(x); }
+  template <DenseData X>
+  [[nodiscard]] Eigen::MatrixXd predict_proba(const X& x) const {
+    return held_->predict_proba(detail::as_features(x));
+  }
   [[nodiscard]] Eigen::VectorXi classes() const { return classes_; }
 
   /// A copy of the model, if it is of this type.

@@ -84,7 +84,9 @@ class Evaluation {
     } else if constexpr (std::same_as<X, FeaturesOf<X>>) {
       return fit_estimator(data_.caller, estimator, x_, y_, data_.weights);
     } else {
-      return fit_estimator(data_.caller, estimator, FeaturesOf<X>(as_features(x_)), y_, data_.weights);
+      const FeaturesOf<X> features = as_features(x_);
+      const WidenedCopy note(features, source_.precision());
+      return fit_estimator(data_.caller, estimator, features, y_, data_.weights);
     }
   }
 
@@ -148,6 +150,7 @@ class Evaluation {
     for_each_refit(recorder, consecutive(std::ssize(all)), false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
       if (!recorder.needs(fold)) return;
       const Rows train(data_, x_, folds_.train(fold));
+      const WidenedCopy note(train.x, train.precision);
       score_shared_steps(all, numbers, train.x, train.y, optional_weights(train.weights), test_features(fold), fold,
                          recorder);
       data_.count_fits(std::ssize(numbers));

@@ -5,8 +5,8 @@
 
 namespace foldwise::detail {
 
-/// A splitter's splits, checked, with its type erased. Training rows are stored only if they are not simply all the
-/// rest, so leave-one-out takes O(n) memory.
+/// A splitter's splits, checked, with its type erased. Training rows are stored only if they are neither all the
+/// rest nor a run, so leave-one-out and time series take O(n) memory.
 class Folds {
  public:
   template <Splitter S>
@@ -28,20 +28,23 @@ class Folds {
   [[nodiscard]] IndexSpan tested() const { return tested_; }
   [[nodiscard]] Index start(Index fold) const { return at(starts_, fold); }
 
-  [[nodiscard]] bool trains_on_rest(Index fold) const { return trained_.empty() || at(trained_, fold).empty(); }
+  [[nodiscard]] bool trains_on_rest(Index fold) const { return trained_.empty() || at(trained_, fold).size == 0; }
   [[nodiscard]] Index train_size(Index fold) const {
-    return trains_on_rest(fold) ? rows_ - std::ssize(test(fold)) : std::ssize(at(trained_, fold));
+    return trains_on_rest(fold) ? rows_ - std::ssize(test(fold)) : at(trained_, fold).size;
   }
 
   [[nodiscard]] Indices train(Index fold) const {
-    if (!trains_on_rest(fold)) return at(trained_, fold);
+    if (!trains_on_rest(fold)) {
+      const Trained& trained = at(trained_, fold);
+      return trained.listed.empty() ? consecutive(trained.size, trained.first) : trained.listed;
+    }
     Indices rows = consecutive(rows_);
     for (const Index row : test(fold)) at(rows, row) = -1;
     std::erase(rows, -1);
     return rows;
   }
 
-  [[nodiscard]] bool all_train_on_rest() const { return stored_training_rows_ == 0; }
+  [[nodiscard]] bool all_train_on_rest() const { return all_train_on_rest_; }
 
   [[nodiscard]] bool tests_each_row_once() const {
     std::vector<bool> seen(to_size(rows_), false);
@@ -54,24 +57,35 @@ class Folds {
   }
 
  private:
+  /// A run of rows from `first`, unless they are listed. Of size 0 if they are all the rest.
+  struct Trained {
+    Index first = 0;
+    Index size = 0;
+    Indices listed = {};
+  };
+
   void assign(const Partition& partition) {
     const Indices& fold_of_row = partition.fold_of_row();
     const Index folds = std::ssize(partition);
     if (std::ssize(fold_of_row) != rows_)
       reject(caller_, "the splitter gave folds for ", fold_of_row.size(), " rows, but there are ", rows_);
-    if (folds < 2 || folds > rows_) reject(caller_, "the splitter made ", folds, " folds of ", rows_, " rows");
+    if (folds < 1 || folds > rows_) reject(caller_, "the splitter made ", folds, " folds of ", rows_, " rows");
     starts_.assign(to_size(folds + 1), 0);
     for (const Index fold : fold_of_row) {
-      if (fold < 0 || fold >= folds) reject(caller_, "the splitter put a row in fold ", fold, " of ", folds);
-      ++at(starts_, fold + 1);
+      if (fold < Partition::untested || fold >= folds)
+        reject(caller_, "the splitter put a row in fold ", fold, " of ", folds);
+      if (fold >= 0) ++at(starts_, fold + 1);
     }
     for (Index fold = 0; fold < folds; ++fold) {
       if (start(fold + 1) == 0) reject(caller_, "split ", fold, " has no test rows");
+      if (start(fold + 1) == rows_) reject(caller_, "split ", fold, " has no training rows");
       at(starts_, fold + 1) += start(fold);
     }
-    tested_.resize(to_size(rows_));
+    tested_.resize(to_size(starts_.back()));
     Indices ends = starts_;
-    for (Index row = 0; row < rows_; ++row) at(tested_, at(ends, at(fold_of_row, row))++) = row;
+    for (Index row = 0; row < rows_; ++row) {
+      if (at(fold_of_row, row) >= 0) at(tested_, at(ends, at(fold_of_row, row))++) = row;
+    }
   }
 
   void add(const Split& split, std::uint64_t memory_limit) {
@@ -89,15 +103,17 @@ class Folds {
     starts_.push_back(std::ssize(tested_));
     trained_.emplace_back();
     if (std::ssize(split.train) == train_size(fold) && split.train == train(fold)) return;
-    trained_.back() = split.train;
-    stored_training_rows_ += std::ssize(split.train);
+    all_train_on_rest_ = false;
+    trained_.back() = {split.train.front(), std::ssize(split.train), is_run(split.train) ? Indices() : split.train};
+    stored_training_rows_ += std::ssize(trained_.back().listed);
   }
 
   std::string_view caller_;
   Index rows_;
   Indices tested_;
   Indices starts_{0};
-  std::vector<Indices> trained_;
+  std::vector<Trained> trained_;
+  bool all_train_on_rest_ = true;
   Index stored_training_rows_ = 0;
 };
 

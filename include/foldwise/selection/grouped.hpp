@@ -3,7 +3,6 @@
 #include <foldwise/core/checks.hpp>
 #include <foldwise/selection/groups.hpp>
 #include <foldwise/selection/partition.hpp>
-#include <foldwise/selection/split_sequence.hpp>
 
 namespace foldwise {
 
@@ -54,13 +53,13 @@ struct GivenFolds {
   Groups labels = {};
 
   template <DenseData Y>
-  [[nodiscard]] SplitSequence split(const Y& y) const {
+  [[nodiscard]] Partition split(const Y& y) const {
     constexpr const char* caller = "GivenFolds::split";
-    const Partition all(labels.ranks(caller, detail::samples_in(y)), labels.count());
+    std::vector<Index> of_row = labels.ranks(caller, detail::samples_in(y));
     if (labels.count() < 2 || labels.count() == labels.negatives())
       detail::reject(caller, "there must be two distinct labels or more, of which one is not negative");
-    return {labels.count() - labels.negatives(),
-            [all, skipped = labels.negatives()](Index i) { return all[skipped + i]; }};
+    for (Index& fold : of_row) fold = std::max(Partition::untested, fold - labels.negatives());
+    return {std::move(of_row), labels.count() - labels.negatives()};
   }
 
   [[nodiscard]] GivenFolds for_rows(const std::vector<Index>& rows) const { return {labels.for_rows(rows)}; }

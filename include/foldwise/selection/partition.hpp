@@ -10,7 +10,10 @@ namespace foldwise {
 /// a `Split` when asked; searches read the folds directly. Any splitter's `split` may return one.
 class Partition {
  public:
-  /// Each of `fold_of_row` is in [0, folds).
+  /// The fold of a row that only ever trains.
+  static constexpr Index untested = -1;
+
+  /// Each of `fold_of_row` is in [0, folds), or `untested`.
   Partition(std::vector<Index> fold_of_row, Index folds) : fold_of_row_(std::move(fold_of_row)), folds_(folds) {}
 
   [[nodiscard]] std::size_t size() const { return detail::to_size(folds_); }

@@ -29,7 +29,8 @@ struct Sample {
   Sample(const Dataset& data, const X& all_x, Indices chosen)
       : rows(std::move(chosen)),
         y(select_rows(data.y, rows)),
-        weights(data.weights != nullptr ? data.weights_of(rows) : VectorXd()) {
+        weights(data.weights != nullptr ? data.weights_of(rows) : VectorXd()),
+        precision(data.x->precision()) {
     if constexpr (SparseData<X>) {
       x = take_rows(all_x, rows);
     } else {
@@ -41,6 +42,7 @@ struct Sample {
 
   template <class E>
   [[nodiscard]] ModelOf<E, Features, Targets> fit(std::string_view caller, const E& estimator) const {
+    const WidenedCopy note(x, precision);
     return fit_estimator(caller, for_rows(estimator, rows), x, y, optional_weights(weights));
   }
 
@@ -48,6 +50,7 @@ struct Sample {
   Features x;
   Targets y;
   VectorXd weights;
+  double precision;  ///< Of the original X.
 };
 
 /// Of a model that does not list its classes, they are those of its training targets `y`.

@@ -17,6 +17,7 @@ class Scorer {
     bool needs_several_rows = false;
     bool needs_probabilities = false;
     bool needs_classes = false;
+    bool is_for_labels = false;
   };
 
   explicit Scorer(Traits traits) : traits_(std::move(traits)) {}
@@ -107,6 +108,7 @@ class ScorerFor final : public Scorer {
                   .needs_several_rows = NeedsSeveralRows<M>,
                   .needs_probabilities = NeedsProbabilities<M>,
                   .needs_classes = NeedsProbabilities<M> || ClassMetric<M>};
+    traits.is_for_labels = traits.needs_classes || std::same_as<M, ZeroOneLoss> || std::same_as<M, Accuracy>;
     if constexpr (requires { std::string(M::name); }) traits.name = M::name;
     return traits;
   }

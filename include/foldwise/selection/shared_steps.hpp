@@ -54,6 +54,8 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
         const MatrixXd train_z = head.transform(train_x).template cast<double>();
         const MatrixXd test_z = head.transform(test_x).template cast<double>();
         check_result(caller, "transform", test_z, test_x.rows(), train_z.cols());
+        const WidenedCopy passed_on(
+            train_z, KeepsValues<std::remove_const_t<decltype(head)>> ? source_of(train_x).precision() : epsilon);
         score_shared_steps(tails, tail_numbers, train_z, train_y, weights, test_z, fold, recorder);
       } catch (const ConvergenceError& error) {
         for (const Index number : tail_numbers) recorder.fail(number, {fold, error.what(), true});

@@ -88,6 +88,8 @@ struct Tuned {
   std::vector<Index> rows = {};
 
   using Candidate = detail::CandidateOf<Candidates>;
+  /// Those that a function makes are already of the training rows.
+  static constexpr bool has_candidates_to_cut = std::ranges::sized_range<Candidates> && detail::HoldsRowData<Candidate>;
   static constexpr bool accepts_sparse = detail::AcceptsSparse<Candidate>;
   static constexpr bool accepts_missing = detail::AcceptsMissing<Candidate>;
   static constexpr bool accepts_multiple_targets = detail::AcceptsTargets<Candidate, Eigen::MatrixXd>;
@@ -98,7 +100,7 @@ struct Tuned {
     if constexpr (detail::check_types<Candidate, X, Y, S, M>()) {
       const auto& range = detail::candidates_for(candidates, x, y, weights);
       std::vector<Candidate> list = detail::listed(caller, range);
-      if constexpr (detail::HoldsRowData<Candidate>) {
+      if constexpr (has_candidates_to_cut) {
         if (!rows.empty()) list = cut_to_rows(list);
       }
       const Options options{.weights = weights, .selection = selection, .memory_limit = memory_limit};
@@ -107,7 +109,7 @@ struct Tuned {
   }
 
   [[nodiscard]] Tuned for_rows(const std::vector<Index>& chosen) const
-    requires(detail::HoldsRowData<S> || detail::HoldsRowData<Candidate>)
+    requires(detail::HoldsRowData<S> || has_candidates_to_cut)
   {
     std::vector<Index> original = chosen;
     for (Index& row : original) row = rows.empty() ? row : rows.at(detail::to_size(row));
@@ -115,9 +117,14 @@ struct Tuned {
   }
 
   [[nodiscard]] bool predicts_labels() const
-    requires detail::TellsItsKind<Candidate> && std::ranges::sized_range<Candidates>
+    requires detail::TellsItsKind<Candidate>
   {
-    return std::ranges::any_of(candidates, [](const Candidate& candidate) { return candidate.predicts_labels(); });
+    if constexpr (std::ranges::sized_range<Candidates>) {
+      return std::ranges::any_of(candidates, [](const Candidate& candidate) { return candidate.predicts_labels(); });
+    } else {
+      detail::reject("Tuned",
+                     "whether the candidates predict labels is not known until they are made, so name the metric");
+    }
   }
 
  private:
@@ -128,12 +135,5 @@ struct Tuned {
     return result;
   }
 };
-
-template <class Candidates>
-Tuned(Candidates) -> Tuned<Candidates>;
-template <class Candidates, class S>
-Tuned(Candidates, S) -> Tuned<Candidates, S>;
-template <class Candidates, class S, class M, class... Settings>
-Tuned(Candidates, S, M, Settings...) -> Tuned<Candidates, S, M>;
 
 }  // namespace foldwise

@@ -138,6 +138,8 @@ class ElasticNetPath {
 
   void start_descent() {
     if (target_.size() == 0) target_ = problem_.read(problem_.target_columns());
+    face_.release();
+    if (!from_moments_) working_ = {};
     descent_.emplace(problem_, penalty_, target_, latest_);
   }
 

@@ -80,6 +80,12 @@ class GramFace final : public Face {
     mutable_active().erase(active().begin() + position);
   }
 
+  /// Empties the face, and frees its factor.
+  void release() {
+    mutable_active().clear();
+    r_.resize(0, 0);
+  }
+
   VectorXd minimiser(const VectorXd& pull) override {
     VectorXd w = select(set_.with_target, active());
     add_scaled(w, -1, pull);
