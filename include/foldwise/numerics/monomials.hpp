@@ -12,7 +12,8 @@ class Monomials {
   static constexpr Index most_columns = 1'000'000;
   static constexpr Index most_degree = 1'000;
 
-  Monomials(std::string_view caller, Index inputs, Index degree, bool distinct_factors) : inputs_(inputs) {
+  Monomials(std::string_view caller, Index inputs, Index degree, bool distinct_factors)
+      : inputs_(inputs), degree_(degree), distinct_factors_(distinct_factors) {
     if (degree < 0 || degree > most_degree)
       reject(caller, "degree is ", degree, "; it must be from 0 to ", most_degree);
     const double columns = count(inputs, degree, distinct_factors);
@@ -30,7 +31,20 @@ class Monomials {
     }
   }
 
+  /// The size of a table, in floating point, which cannot wrap round.
+  static double count(Index inputs, Index degree, bool distinct_factors) {
+    double total = 0;
+    double of_degree = 1;
+    for (Index d = 1; d <= degree; ++d) {
+      of_degree = of_degree * to_double(distinct_factors ? inputs - d + 1 : inputs + d - 1) / to_double(d);
+      total += of_degree;
+    }
+    return total;
+  }
+
   [[nodiscard]] Index inputs() const { return inputs_; }
+  [[nodiscard]] Index degree() const { return degree_; }
+  [[nodiscard]] bool distinct_factors() const { return distinct_factors_; }
   [[nodiscard]] Index size() const { return std::ssize(terms_); }
 
   /// Calls `visit(input)` for each factor of a column, in ascending order.
@@ -54,18 +68,9 @@ class Monomials {
   };
   static constexpr Index no_parent = -1;
 
-  /// In floating point, which cannot wrap round.
-  static double count(Index inputs, Index degree, bool distinct_factors) {
-    double total = 0;
-    double of_degree = 1;
-    for (Index d = 1; d <= degree; ++d) {
-      of_degree = of_degree * to_double(distinct_factors ? inputs - d + 1 : inputs + d - 1) / to_double(d);
-      total += of_degree;
-    }
-    return total;
-  }
-
   Index inputs_;
+  Index degree_;
+  bool distinct_factors_;
   std::vector<Term> terms_;
 };
 

@@ -13,10 +13,23 @@ class Standardization {
   explicit Standardization(const ColumnSummary& columns)
       : map_{Eigen::VectorXd(columns.size()), Eigen::VectorXd(columns.size())}, scale_(columns.size()) {
     for (Index j = 0; j < columns.size(); ++j) {
-      const bool is_constant = columns.is_constant(j);
-      scale_[j] = is_constant ? 1 : std::sqrt(columns.variance(j));
       map_.shift[j] = columns.mean(j);
-      map_.scale[j] = is_constant ? 0 : 1 / scale_[j];
+      set_deviation(j, columns.is_constant(j) ? 0 : std::sqrt(columns.variance(j)));
+    }
+  }
+
+  /// From the population deviations, with 0 for a constant column.
+  Standardization(const Eigen::VectorXd& mean, const Eigen::VectorXd& deviation)
+      : map_{mean, deviation}, scale_(deviation) {
+    constexpr const char* caller = "Standardization";
+    if (deviation.size() != mean.size())
+      detail::reject(caller, "deviation has ", deviation.size(), " values but mean has ", mean.size());
+    detail::check_finite(caller, "mean", mean);
+    detail::check_non_negative(caller, "deviation", detail::as_span(deviation));
+    for (Index j = 0; j < inputs(); ++j) {
+      set_deviation(j, deviation[j]);
+      if (std::isinf(map_.scale[j]))
+        detail::reject(caller, "deviation(", j, ") is ", deviation[j], ", whose inverse overflows");
     }
   }
 
@@ -57,6 +70,11 @@ class Standardization {
   }
 
  private:
+  void set_deviation(Index j, double deviation) {
+    scale_[j] = deviation == 0 ? 1 : deviation;
+    map_.scale[j] = deviation == 0 ? 0 : 1 / deviation;
+  }
+
   [[nodiscard]] Eigen::MatrixXd apply(std::string_view caller, const detail::Source& x,
                                       detail::Callback<void(Index, double*, Index)> adjust) const {
     detail::check_columns(caller, x.cols(), inputs());
