@@ -13,3 +13,7 @@ endforeach()
 if(MPI_CXX_FOUND)
   add_example(distributed MPI::MPI_CXX)
 endif()
+
+if(nlohmann_json_FOUND)
+  add_example(tune_csv nlohmann_json::nlohmann_json)
+endif()

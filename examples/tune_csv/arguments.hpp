@@ -1,0 +1,216 @@
+// The command line.
+#pragma once
+
+#include <cstdint>
+#include <foldwise/foldwise.hpp>
+#include <span>
+
+#include "text.hpp"
+
+namespace tune_csv {
+
+namespace fw = foldwise;
+using fw::Index;
+
+inline constexpr const char* usage = R"(Usage: tune_csv FILE --target COLUMN [OPTION...]
+       tune_csv FILE --model MODEL [--keep COLUMNS] [OPTION...]
+
+The first form puts a test set aside and compares least squares, ridge and lasso
+(logistic regression for classes) at several polynomial degrees by
+cross-validation. It prints the winner's test error and its coefficients.
+The second form prints, as CSV, a saved model's prediction for each row of FILE.
+
+Columns (COLUMNS is a list with commas; the option can also be repeated)
+  --target COLUMN       what to predict
+  --task TASK           classes or regression; by default, text or two distinct
+                        numbers are classes
+  --features COLUMNS    use exactly these; by default, all but identifiers,
+                        dates, free text and constants
+  --ignore COLUMNS      leave these out
+  --categories COLUMNS  take these numbers as names, such as postal codes
+
+Test set and folds (by default at random, keeping the shares of classes)
+  --time COLUMN         always test on later rows; numbers or YYYY-MM-DD dates
+  --in-order            the same, for a file whose oldest row comes first
+  --group COLUMN        keep rows with the same value together
+  --folds N             default 5
+  --test-fraction F     default 0.2
+  --seed N              default 0
+
+Models and output
+  --degree N            the highest polynomial degree; default 3
+  --top N               print at most N terms; default 30
+  --pictures FOLDER     draw the winner's curves there, as SVG
+  --save MODEL          write the winner as JSON
+
+Predicting
+  --model MODEL         a file written by --save
+  --keep COLUMNS        copy these to the output, such as an identifier
+
+Reading FILE (needed only where it is ambiguous)
+  --delimiter C         a character, or tab
+  --decimal C           . or ,
+  --thousands C         . or , or ' or a space
+  --header yes|no       whether the first row names the columns
+  --skip-lines N        lines to pass over at the top
+  --missing TEXT        a further mark of a missing cell, such as -999
+)";
+
+struct Arguments {
+  bool help = false;
+  std::string file;
+  fw::CsvOptions csv;
+
+  std::string target;
+  std::optional<bool> classes;
+  Strings features;
+  Strings ignore;
+  Strings categories;
+
+  std::string time;
+  bool in_order = false;
+  std::string group;
+  int folds = 5;
+  double test_fraction = 0.2;
+  std::uint64_t seed = 0;
+
+  int degree = 3;
+  int top = 30;
+  std::string pictures;
+  std::string save;
+
+  std::string model;
+  Strings keep;
+};
+
+/// An option on the command line, which takes its value from `--name=value` or else from the next word.
+class Option {
+ public:
+  /// Removes from `words` those that it uses.
+  explicit Option(std::span<const std::string>& words) : words_(words), name_(next_word()) {
+    if (const std::size_t equals = name_.find('='); equals != std::string::npos) {
+      value_ = name_.substr(equals + 1);
+      name_.resize(equals);
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  bool flag() {
+    if (value_) fail(name_, " takes no value");
+    return true;
+  }
+
+  std::string text() {
+    if (!value_ && !words_.empty() && !words_.front().starts_with("--")) value_ = next_word();
+    if (!value_ || value_->empty()) fail(name_, " needs a value");
+    return *value_;
+  }
+
+  int integer(int least, int most = 1'000'000'000) {
+    const std::optional<double> number = to_number(text());
+    if (!number || *number != std::floor(*number) || *number < least || *number > most)
+      reject(concat("a whole number from ", least, " to ", most));
+    return static_cast<int>(*number);
+  }
+
+  double fraction() {
+    const std::optional<double> number = to_number(text());
+    if (!number || *number <= 0 || *number >= 1) reject("between 0 and 1");
+    return *number;
+  }
+
+  char character() {
+    if (text() == "tab" || text() == "\\t") return '\t';
+    if (text().size() != 1) reject("one character");
+    return text().front();
+  }
+
+  bool either(const char* yes, const char* no) {
+    if (text() != yes && text() != no) reject(concat(yes, " or ", no));
+    return text() == yes;
+  }
+
+ private:
+  std::string next_word() { return std::exchange(words_, words_.subspan(1)).front(); }
+  [[noreturn]] void reject(const std::string& rule) { fail(name_, " is \"", text(), "\"; it must be ", rule); }
+
+  std::span<const std::string>& words_;
+  std::string name_;
+  std::optional<std::string> value_;
+};
+
+// Each of these returns whether it knows the option.
+// clang-format off
+inline bool read_file_option(Option& option, fw::CsvOptions& csv) {
+  const std::string& name = option.name();
+  if (name == "--delimiter") csv.delimiter = option.character();
+  else if (name == "--decimal") csv.decimal = option.character();
+  else if (name == "--thousands") csv.thousands = option.character();
+  else if (name == "--header") csv.header = option.either("yes", "no");
+  else if (name == "--skip-lines") csv.skip_lines = option.integer(0);
+  else if (name == "--missing") csv.missing.push_back(option.text());
+  else return false;
+  return true;
+}
+
+inline bool read_tuning_option(Option& option, Arguments& arguments) {
+  const std::string& name = option.name();
+  if (name == "--target") arguments.target = option.text();
+  else if (name == "--task") arguments.classes = option.either("classes", "regression");
+  else if (name == "--features") arguments.features.push_back(option.text());
+  else if (name == "--ignore") arguments.ignore.push_back(option.text());
+  else if (name == "--categories") arguments.categories.push_back(option.text());
+  else if (name == "--time") arguments.time = option.text();
+  else if (name == "--in-order") arguments.in_order = option.flag();
+  else if (name == "--group") arguments.group = option.text();
+  else if (name == "--folds") arguments.folds = option.integer(2, 100);
+  else if (name == "--test-fraction") arguments.test_fraction = option.fraction();
+  else if (name == "--seed") arguments.seed = static_cast<std::uint64_t>(option.integer(0));
+  else if (name == "--degree") arguments.degree = option.integer(1, 20);
+  else if (name == "--top") arguments.top = option.integer(0);
+  else if (name == "--pictures") arguments.pictures = option.text();
+  else if (name == "--save") arguments.save = option.text();
+  else return false;
+  return true;
+}
+
+inline bool read_predicting_option(Option& option, Arguments& arguments) {
+  if (option.name() == "--model") arguments.model = option.text();
+  else if (option.name() == "--keep") arguments.keep.push_back(option.text());
+  else return false;
+  return true;
+}
+// clang-format on
+
+inline Arguments parse_arguments(std::span<const std::string> words) {
+  Arguments arguments;
+  arguments.help = std::ranges::any_of(words, [](const std::string& word) { return word == "--help" || word == "-h"; });
+  if (arguments.help) return arguments;
+
+  std::string tuning_option;
+  while (!words.empty()) {
+    if (words.front().starts_with('-')) {
+      Option option(words);
+      if (read_tuning_option(option, arguments)) {
+        tuning_option = option.name();
+      } else if (!read_predicting_option(option, arguments) && !read_file_option(option, arguments.csv)) {
+        fail("there is no option ", option.name(), "; see --help");
+      }
+    } else {
+      if (!arguments.file.empty()) fail("give one file, not \"", arguments.file, "\" and \"", words.front(), '"');
+      arguments.file = words.front();
+      words = words.subspan(1);
+    }
+  }
+
+  if (arguments.file.empty()) fail("give a CSV file and --target COLUMN; see --help");
+  if (!arguments.model.empty() && !tuning_option.empty())
+    fail(tuning_option, " is for tuning, but --model predicts from a saved model; --save writes one");
+  if (arguments.model.empty() && !arguments.keep.empty()) fail("--keep is for predicting, and needs --model");
+  if (std::ranges::count(std::array{!arguments.time.empty(), arguments.in_order, !arguments.group.empty()}, true) > 1)
+    fail("give only one of --time, --in-order and --group");
+  return arguments;
+}
+
+}  // namespace tune_csv

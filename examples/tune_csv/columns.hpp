@@ -1,0 +1,181 @@
+// Decides which rows and columns of a table are used, and says why the others are not.
+#pragma once
+
+#include <cctype>
+#include <set>
+
+#include "arguments.hpp"
+
+namespace tune_csv {
+
+/// The name as the file spells it. Throws, listing the columns, if there is none such.
+inline std::string column_name(const fw::Table& table, const std::string& name) {
+  return table.take_rows({}).schema({name}).features.front().name;
+}
+
+/// The columns in lists with commas, each once. A name that itself has a comma is taken whole.
+inline Strings column_names(const fw::Table& table, const Strings& lists) {
+  Strings names;
+  for (const std::string& list : lists) {
+    for (const std::string& item : table.has(list) ? Strings{list} : split_at_commas(list)) {
+      if (std::string name = column_name(table, item); !contains(names, name)) names.push_back(std::move(name));
+    }
+  }
+  return names;
+}
+
+/// The text with each digit as 9: "2024-01-31" gives "9999-99-99".
+inline std::string shape_of(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return c >= '0' && c <= '9'; }, '9');
+  return text;
+}
+
+/// Whether it starts with a day, a month and a year of four digits, in one of the usual orders.
+inline bool is_date(const std::string& cell) {
+  std::string shape = shape_of(cell);
+  std::ranges::replace_if(shape, [](char c) { return c == '/' || c == '.'; }, '-');
+  constexpr std::array shapes{"9999-99-9", "9999-9-9", "99-99-9999", "99-9-9999", "9-99-9999", "9-9-9999"};
+  return std::ranges::any_of(shapes, [&](const char* start) { return shape.starts_with(start); });
+}
+
+/// Nothing in the values tells an identifier from a measurement such as a year, so the name has to.
+inline bool names_identifier(std::string name) {
+  if (name.size() > 2 && std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0 &&
+      (name.ends_with("Id") || name.ends_with("ID")))
+    return true;
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return contains({"id", "index", "row", "rownames", "unnamed: 0"}, name) || name.ends_with("_id") ||
+         name.ends_with(" id");
+}
+
+/// pandas and R write the row numbers in a first column without a name.
+inline bool is_row_numbers(const std::string& name, const Strings& cells) {
+  if (name != "column1" || (cells.front() != "0" && cells.front() != "1")) return false;
+  std::size_t expected = cells.front() == "0" ? 0 : 1;
+  return std::ranges::all_of(cells, [&](const std::string& cell) { return cell == std::to_string(expected++); });
+}
+
+/// Why a column would make a poor feature, if it would.
+inline std::optional<std::string> reason_to_leave_out(const fw::Table& table, const std::string& name) {
+  const Strings cells = table.drop_missing({name}).text(name);
+  if (cells.empty()) return "it is empty";
+  if (std::ranges::count(cells, cells.front()) == std::ssize(cells)) return "it has only one value";
+  if (std::ranges::all_of(cells, is_date)) return "it holds dates";
+  if (is_row_numbers(name, cells)) return "it numbers the rows";
+  const bool is_numeric = table.is_numeric(name);
+  if (is_numeric && !names_identifier(name)) return std::nullopt;
+  const Index distinct = std::ssize(std::set<std::string_view>(cells.begin(), cells.end()));
+  if (2 * distinct <= std::ssize(cells) && (is_numeric || distinct <= fw::Schema::most_levels)) return std::nullopt;
+  return concat(is_numeric ? "an identifier" : "text", " with ", distinct, " different values in ", cells.size(),
+                " rows");
+}
+
+/// The columns that every row needs, and that are not features: the target, and any time or group.
+inline Strings key_columns(const fw::Table& table, const Arguments& arguments) {
+  if (arguments.target.empty()) {
+    const Strings names = table.names();
+    fail("say which column to predict, as in --target \"", names.empty() ? "COLUMN" : names.back(), '"');
+  }
+  Strings names{column_name(table, arguments.target)};
+  for (const std::string& name : {arguments.time, arguments.group}) {
+    if (name.empty()) continue;
+    names.push_back(column_name(table, name));
+    if (names.back() == names.front()) fail("the target \"", name, "\" cannot also be the time or the group");
+  }
+  return names;
+}
+
+inline fw::Table usable_rows(fw::Table table, const Arguments& arguments, std::ostream& notes) {
+  if (table.rows() == 0) fail(arguments.file, " has no rows of data");
+  for (const std::string& name : key_columns(table, arguments)) {
+    const Index before = table.rows();
+    table = table.drop_missing({name});
+    if (table.rows() == 0) fail("column \"", name, "\" is empty");
+    if (table.rows() < before)
+      print_line(notes, "Dropped ", counted(before - table.rows(), "row"), " without ", name, '.');
+  }
+  return table;
+}
+
+inline Strings choose_features(const fw::Table& table, const Arguments& arguments, std::ostream& notes) {
+  const Strings keys = key_columns(table, arguments);
+  const Strings ignored = column_names(table, arguments.ignore);
+  const Strings categories = column_names(table, arguments.categories);
+  const bool are_given = !arguments.features.empty();
+  Strings features;
+  for (const std::string& name : are_given ? column_names(table, arguments.features) : table.names()) {
+    if (are_given && contains(keys, name))
+      fail('"', name, "\" is the target, time or group, so it cannot be a feature");
+    if (contains(keys, name) || contains(ignored, name)) continue;
+    if (const auto reason = are_given || contains(categories, name) ? std::nullopt : reason_to_leave_out(table, name)) {
+      print_line(notes, "Left out ", name, ": ", *reason, '.');
+    } else {
+      features.push_back(name);
+    }
+  }
+  if (features.empty()) fail("no column is left to predict \"", keys.front(), "\" from; --features can name some");
+  return features;
+}
+
+/// Whether the target is taken as classes.
+inline bool choose_task(const fw::Table& table, const Arguments& arguments, std::ostream& notes) {
+  const std::string target = column_name(table, arguments.target);
+  if (!table.is_numeric(target)) {
+    if (arguments.classes == false) fail("the target \"", target, "\" is text, so it cannot have --task regression");
+    return true;
+  }
+  if (arguments.classes.value_or(contains(column_names(table, arguments.categories), target))) return true;
+  const Eigen::VectorXd y = table.vector(target);
+  const std::set<double> values(y.begin(), y.end());
+  if (values.size() == 1) fail("the target \"", target, "\" has only one value, so there is nothing to predict");
+  if (arguments.classes == false) return false;
+  if (values.size() == 2) {
+    print_line(notes, target, " has two values, taken as classes; --task regression takes them as quantities.");
+  } else if (values.size() <= 10 && std::ranges::all_of(values, [](double v) { return v == std::floor(v); })) {
+    print_line(notes, target, " has ", values.size(),
+               " values, taken as quantities; --task classes takes them as classes.");
+  }
+  return values.size() == 2;
+}
+
+/// The splits need a row of each class to test, one to validate and one to train on.
+inline void check_classes(const fw::Table& table, const fw::Schema& schema) {
+  const auto& [target, levels] = schema.target;
+  if (levels.size() == 1) fail("the target \"", target, "\" has only one class, so there is nothing to predict");
+  const Eigen::VectorXd labels = table.vector(schema);
+  std::set<double> numbers;
+  for (Index label = 0; label < std::ssize(levels); ++label) {
+    const std::string name = schema.class_name(label);
+    if (const auto number = to_number(name); number && !numbers.insert(*number).second)
+      fail("class \"", name, "\" of \"", target, "\" is another class's number, written differently; correct one");
+    if (const Index rows = std::ranges::count(labels, static_cast<double>(label)); rows < 3)
+      fail("class \"", name, "\" of \"", target, "\" has only ", counted(rows, "row"), "; each class needs 3 or more");
+  }
+}
+
+inline fw::Schema choose_schema(const fw::Table& table, const Arguments& arguments, std::ostream& notes) {
+  Strings categories = column_names(table, arguments.categories);
+  const std::string target = column_name(table, arguments.target);
+  const bool has_classes = choose_task(table, arguments, notes);
+  if (!has_classes) std::erase(categories, target);
+  if (has_classes && table.is_numeric(target)) categories.push_back(target);
+
+  fw::Schema schema = table.schema(choose_features(table, arguments, notes), target, categories);
+  if (has_classes) check_classes(table, schema);
+  for (const auto& [name, levels] : schema.features) {
+    if (!levels.empty())
+      print_line(notes, name, " is a category: a 0/1 column for each of its ", levels.size(), " levels.");
+  }
+  return schema;
+}
+
+inline void note_missing_cells(const fw::Table& table, const fw::Schema& schema, std::ostream& notes) {
+  for (const auto& [name, levels] : schema.features) {
+    const Index missing = table.rows() - table.drop_missing({name}).rows();
+    if (missing == 0) continue;
+    print_line(notes, name, " is missing in ", counted(missing, "row"), ": filled with ",
+               levels.empty() ? "its mean over" : "its levels' shares of", " the rows that the model is fitted to.");
+  }
+}
+
+}  // namespace tune_csv

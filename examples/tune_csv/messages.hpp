@@ -1,0 +1,28 @@
+// Puts the library's errors in the command's terms.
+#pragma once
+
+#include <utility>
+
+#include "text.hpp"
+
+namespace tune_csv {
+
+/// One line, without the function that complained, and with the options that stand for the settings it names.
+inline std::string for_command_line(std::string message) {
+  for (const std::string_view caller : {"Table::", "read_csv: ", "write_svg: ", "save: ", "load: ", "load_schema: "}) {
+    if (message.starts_with(caller)) message.erase(0, message.find(": ") + 2);
+  }
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> replacements{
+      {{"::skip_lines", "::skip-lines"},
+       {"CsvOptions::", "--"},
+       {" ::", " --"},
+       {"among the categories", "in --categories"}}};
+  for (const auto& [setting, option] : replacements) {
+    for (std::size_t at = message.find(setting); at != std::string::npos; at = message.find(setting, at))
+      message.replace(at, setting.size(), option);
+  }
+  if (message.ends_with(" is not a number")) message += "; correct it, or see --missing, --categories and --ignore";
+  return on_one_line(message);
+}
+
+}  // namespace tune_csv

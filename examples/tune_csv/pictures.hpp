@@ -1,0 +1,33 @@
+// Draws the winner.
+#pragma once
+
+#include <filesystem>
+
+#include "report.hpp"
+
+namespace tune_csv {
+
+/// `model` is the winner, fitted without the `test` rows.
+inline void draw_pictures(const std::filesystem::path& folder, const Trial& winner, const Model& model,
+                          const Data& test, const std::string& target, std::ostream& out) {
+  const auto draw = [&](const char* name, const fw::Drawable auto& thing, const fw::SvgOptions& options) {
+    fw::write_svg(folder / name, thing, options);
+    print_line(out, "Wrote ", (folder / name).string());
+  };
+  const std::string title = concat(target, ": ", describe(winner));
+  std::filesystem::create_directories(folder);
+  draw("validation_curve.svg", winner.validation_curve(), {.title = title});
+
+  const fw::LearningCurve curve = winner.learning_curve();
+  draw("learning_curve.svg", curve, {.title = title});
+
+  if (const auto* regressor = std::get_if<Regressor>(&model)) {
+    fw::FitPlot plot;
+    plot.add_points("test rows", regressor->predict(test.X), test.y);
+    plot.add_curve("no error", [](double prediction) { return prediction; });
+    draw("test_predictions.svg", plot, {.title = title, .x_label = "predicted " + target, .y_label = target});
+  }
+  out << '\n' << fw::diagnose(curve);
+}
+
+}  // namespace tune_csv

@@ -1,0 +1,97 @@
+// Small tools for reading and writing text.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+#include <ostream>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace tune_csv {
+
+using Strings = std::vector<std::string>;
+
+template <class... Pieces>
+std::string concat(const Pieces&... pieces) {
+  std::ostringstream stream;
+  (stream << ... << pieces);
+  return stream.str();
+}
+
+template <class... Pieces>
+[[noreturn]] void fail(const Pieces&... pieces) {
+  throw std::runtime_error(concat(pieces...));
+}
+
+/// Such as "1 row" or "2 rows".
+inline std::string counted(std::ptrdiff_t count, const char* noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+inline std::string to_text(double value, int digits) {
+  std::array<char, 32> buffer{};
+  char* const start = buffer.data();
+  return {start, std::to_chars(start, start + buffer.size(), value, std::chars_format::general, digits).ptr};
+}
+
+/// The fewest digits that read back as the same number.
+inline std::string to_exact_text(double value) {
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+}
+
+inline std::optional<double> to_number(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+inline Strings split_at_commas(const std::string& list) {
+  Strings items;
+  std::istringstream stream(list);
+  for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
+  return items;
+}
+
+inline bool contains(const Strings& list, const std::string& item) {
+  return std::ranges::find(list, item) != list.end();
+}
+
+/// Names come from the file, and may hold line breaks or a terminal's control codes.
+inline std::string on_one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
+
+template <class... Pieces>
+void print_line(std::ostream& out, const Pieces&... pieces) {
+  out << on_one_line(concat(pieces...)) << '\n';
+}
+
+/// Aligns the first column to the left and the others to the right.
+inline void print_table(std::ostream& out, const std::vector<Strings>& rows) {
+  const auto width = [](const std::string& utf8) {
+    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](unsigned char c) { return (c & 0xC0U) != 0x80; }));
+  };
+  std::vector<std::size_t> widths;
+  for (const Strings& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t j = 0; j < row.size(); ++j) widths[j] = std::max(widths[j], width(row[j]));
+  }
+  for (const Strings& row : rows) {
+    std::string line;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      const std::string padding(widths[j] - width(row[j]), ' ');
+      line += "  " + (j == 0 ? row[j] + padding : padding + row[j]);
+    }
+    print_line(out, line);
+  }
+}
+
+}  // namespace tune_csv

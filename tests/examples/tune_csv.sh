@@ -1,0 +1,192 @@
+#!/usr/bin/env bash
+# End-to-end tests of the tune_csv example: tune_csv.sh PROGRAM DATA_FOLDER. The generated files follow exact formulae,
+# from which the expected values come.
+set -euo pipefail
+export LC_ALL=C
+
+program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+data=$(cd "$2" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  printf 'tune_csv %s: %s\n' "$arguments" "$1"
+  cat out err
+  exit 1
+}
+
+run() {
+  arguments=$*
+  "$program" "$@" >out 2>err || fail "it failed"
+}
+
+says() { grep -qF -- "$1" "${2:-out}" || fail "it does not say: $1"; }
+never_says() { ! grep -qF -- "$1" out || fail "it says: $1"; }
+
+# near VALUE EXPECTED [RELATIVE_TOLERANCE]
+near() {
+  awk -v a="$1" -v b="$2" -v t="${3:-1e-6}" 'BEGIN { exit !(a != "" && (a - b) ^ 2 <= (t * b) ^ 2) }' ||
+    fail "'$1' is not $2"
+}
+
+# The first number in the last table row with this name.
+value_of() { awk -F '  +' -v name="$1" '$2 == name { value = $3 } END { print value }' out; }
+
+# cell ROW COLUMN, of printed CSV, where the header is row 0.
+cell() { awk -F , -v i="$1" -v j="$2" 'NR == i + 1 { print $j }' out; }
+
+# refuses MESSAGE ARGUMENT...
+refuses() {
+  local status=0
+  arguments=${*:2}
+  "$program" "${@:2}" >out 2>err || status=$?
+  ((status == 1 && $(wc -l <err) == 1)) || fail "it must exit with 1 and one line of error"
+  says "$1" err
+}
+
+# generate HEADER ROWS STATEMENT: runs the awk statement for i from 1.
+generate() { awk -v OFS=, -v header="$1" -v rows="$2" "BEGIN { print header; for (i = 1; i <= rows; i++) { $3 } }"; }
+
+run --help
+says "Usage: tune_csv FILE --target COLUMN"
+
+# price = 7 + 3 area - 0.002 distance, and 10 more in the south. The other columns are no features.
+generate id,sold,remark,unit,area,distance,side,price 60 '
+  area = i % 11; distance = 1000 * (i % 7); south = i % 3 == 0
+  print i, "2024-01-0" (1 + i % 4), "note " i, "m", area, distance, south ? "south" : "north",
+    7 + 3 * area - 0.002 * distance + 10 * south' >houses.csv
+echo "61,2024-01-01,unsold,m,1,1000,north,NA" >>houses.csv
+run houses.csv --target PRICE --save houses.json --pictures pictures
+says "Dropped 1 row without price"
+for column in id sold remark unit; do says "Left out $column:"; done
+says "Predicting price (regression) from 3 columns of 60 rows"
+says "Put aside 12 test rows"
+says "The winner is OLS of degree 1."
+near "$(value_of area)" 3
+near "$(value_of distance)" -0.002
+near "$(awk "BEGIN { print $(value_of side=south) - $(value_of side=north) }")" 10
+near "$(awk "BEGIN { print $(value_of '(intercept)') + $(value_of side=north) }")" 7
+for picture in validation_curve learning_curve test_predictions; do says "</svg>" "pictures/$picture.svg"; done
+
+# Other columns in another order, no target, and gaps: 20 of the 60 were in the south, and the areas sum to 290.
+printf '%s\n' 'side;Distance;remark;area' 'south;500;"a, ""b""";2,5' 'north;0;=1+1;' ';0;007;0' >new.csv
+run new.csv --model houses.json
+says predicted_price
+says "area is missing in 1 row" err
+near "$(cell 1 1)" 23.5
+near "$(cell 2 1)" 21.5
+near "$(cell 3 1)" 10.3333333
+run new.csv --model houses.json --keep remark
+says '"a, ""b""",'
+says "'=1+1,"
+[[ $(cell 3 1) == 007 ]] || fail "007 must stay text"
+printf 'area,distance,side\n1,2,east\n' >east.csv
+refuses 'line 2, column "side": "east" is an unseen level' east.csv --model houses.json
+refuses 'there is no column "area"' "$data/auto_mpg.csv" --model houses.json
+refuses houses.csv new.csv --model houses.csv
+
+run houses.csv --target price --features id,Area --degree 1
+says "from 2 columns"
+run houses.csv --target price --ignore side --ignore AREA --categories distance --degree 1
+says "from 1 column"
+near "$(awk "BEGIN { print ($(value_of distance=0) > $(value_of distance=6000)) }")" 1
+
+# A parabola, away from the origin, and with too few rows for the higher degrees.
+generate x,y 12 'x = 100 + i; print x, 5 - 2 * x + 0.5 * x * x' >parabola.csv
+run parabola.csv --target y --degree 9
+says "Skipped degree 7 and above"
+says "The winner is OLS of degree 2."
+near "$(value_of '(intercept)')" 5
+near "$(value_of x)" -2
+near "$(value_of x^2)" 0.5
+
+# y = 2 x, but 100 more on the last 2 of 10 days. Only if exactly those are tested is every error 100.
+generate day,x,y 50 'day = 1 + (i * 3) % 10; print sprintf("2024-03-%02d", day), i, 2 * i + 100 * (day > 8)' >days.csv
+run days.csv --target y --time day --degree 1
+says "from 1 column"
+near "$(value_of 'the winner')" 10000
+(head -n 1 days.csv && tail -n +2 days.csv | sort) >sorted.csv
+run sorted.csv --target y --in-order --degree 1
+near "$(value_of 'the winner')" 10000
+sed 's/^2024-03-\(..\)/\1.03.2024/' days.csv >local_days.csv
+refuses "cannot order" local_days.csv --target y --time day
+
+# y = x. The oldest 40 rows have a gap at their mean, 20, which the newest would move: every error is then 0.
+generate x,y 50 'y = i < 40 ? i : i == 40 ? 20 : 1000 + i; print i == 40 ? "" : y, y' >gap.csv
+run gap.csv --target y --in-order --degree 1
+says "x is missing in 1 row"
+awk "BEGIN { exit !($(value_of 'the winner') < 1e-12) }" || fail "the test rows reached the imputer"
+
+# Each patient has a ward of their own, and y is +1 or -1 by patient. The ward gives y away within a patient, and says
+# nothing about a new one, who gets the mean of the others: never on their own side of 0, so the error is 1 or more.
+generate patient,ward,y 100 'p = i % 10; print "p" p, "w" p, p % 2 ? 1 : -1' >patients.csv
+run patients.csv --target y --task regression --ignore patient --degree 1
+awk "BEGIN { exit !($(value_of 'the winner') < 1e-12) }" || fail "the ward must give y away"
+run patients.csv --target y --task regression --group patient --degree 1
+says "from 1 column"
+says "Put aside 20 test rows, 2 of the 10 groups"
+awk "BEGIN { exit !($(value_of 'the winner') > 0.99) }" || fail "a patient was both trained on and tested"
+awk '$1 == "OLS" { exit !($4 > 0.99) }' out || fail "a patient was on both sides of a fold"
+
+# Classes: 20 of 100 are large, and so 4 of the 20 test rows.
+generate x,size 100 'print (i > 80 ? 100 + i : i), (i > 80 ? "\"large, very\"" : "small")' >sizes.csv
+run sizes.csv --target size --degree 1 --save sizes.json
+says "(2 classes)"
+near "$(value_of 'always small')" 4
+intercept=$(value_of '(intercept)')
+slope=$(value_of x)
+printf 'x\n130\n200\n' >new.csv
+run new.csv --model sizes.json
+says 'predicted_size,"probability_large, very",probability_small'
+near "$(awk -F , 'NR == 2 { print $NF }' out)" "$(awk "BEGIN { print 1 / (1 + exp(-($intercept + 130 * $slope))) }")" 1e-4
+[[ $(tail -n 1 out) == '"large, very",'* ]] || fail "200 is large"
+
+run "$data/breast_cancer.csv" --target malignant --features "mean radius,mean texture" --degree 1
+says "taken as classes"
+says "log odds of malignant=1"
+run "$data/auto_mpg.csv" --target cylinders --features weight --degree 1
+says "taken as quantities"
+run "$data/auto_mpg.csv" --target cylinders --features weight --degree 1 --task classes
+says "(5 classes)"
+
+# The slope of a least-squares line is cov(x, y) / var(x); shrinkage may take up to 2% of it.
+run "$data/auto_mpg.csv" --target mpg --features weight --degree 1
+near "$(value_of weight)" "$(awk -F , 'NR > 1 { n++; x += $3; y += $1; xx += $3 * $3; xy += $3 * $1 }
+  END { print (xy - x * y / n) / (xx - x * x / n) }' "$data/auto_mpg.csv")" 0.02
+run "$data/auto_mpg.csv" --target mpg --degree 2
+says "Left out name"
+says "horsepower is missing in 6 rows"
+says "of degree 2"
+
+# An ambiguous file: 1.001 is a thousand and one, or about one.
+generate 'x;y' 20 'print sprintf("%d.001;%d", i, 2 * (1000 * i + 1))' >ambiguous.csv
+refuses "set --decimal or --thousands" ambiguous.csv --target y
+run ambiguous.csv --target y --thousands .
+near "$(value_of x)" 2
+run ambiguous.csv --target y --decimal=.
+near "$(value_of x)" 2000
+never_says "Left out"
+
+: >empty.csv
+head -n 4 parabola.csv >short.csv
+sed '5s/^104/1o4/' parabola.csv >typo.csv
+refuses "give a CSV file"
+refuses "absent.csv" absent.csv --target y
+refuses "empty.csv" empty.csv --target y
+refuses "too few for 5 folds" short.csv --target y
+refuses 'line 5, column "x": "1o4" is not a number' typo.csv --target y
+refuses '--target "y"' parabola.csv
+refuses 'there is no column "z"' parabola.csv --target z
+refuses 'there is no column "z"' parabola.csv --target y --ignore z
+refuses "no column is left" parabola.csv --target y --ignore x
+refuses "cannot be a feature" parabola.csv --target y --features x,y
+refuses "there is no option --fold" parabola.csv --target y --fold 3
+refuses "--target needs a value" parabola.csv --target
+refuses '--folds is "1"' parabola.csv --target y --folds 1
+refuses "only one of" houses.csv --target price --time id --group side
+refuses "--target is for tuning" houses.csv --target price --model houses.json
+refuses "would overwrite" parabola.csv --target y --save ./parabola.csv
+refuses "absent/model.json" parabola.csv --target y --save absent/model.json
+refuses "is text" sizes.csv --target size --task regression
+refuses "each class needs 3" houses.csv --target remark
