@@ -46,6 +46,13 @@ target_compile_definitions(foldwise_tests PRIVATE
   FOLDWISE_TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   FOLDWISE_EXAMPLE_DATA="${PROJECT_SOURCE_DIR}/examples/data")
 
+if(nlohmann_json_FOUND)
+  target_link_libraries(foldwise_tests PRIVATE nlohmann_json::nlohmann_json)
+else()
+  message(STATUS "foldwise: found no nlohmann/json; leaving out the tests of saving")
+  list(FILTER test_files EXCLUDE REGEX "^io/json")
+endif()
+
 # Every unit compiles the library's templates again, so folders that use the same ones share a unit.
 function(add_to_unity_unit file)
   if(FOLDWISE_SINGLE_TEST_UNIT)

@@ -3,6 +3,10 @@
 # - A block with `int main` is a whole program. If the next block is ```text, that is its output.
 # - A block that starts with `struct` or `template`, comments aside, goes to the namespace of its page.
 # - The other blocks of a page are joined, in order, into one function; fragments.cpp.in has the names they can use.
+# - A page that includes json.hpp or mpi.hpp is left out if that library was not found.
+
+set(includes_json "\n#include <foldwise/io/json.hpp>")
+set(includes_mpi "\n#include <foldwise/distributed/mpi.hpp>")
 
 # Moves what precedes the first `separator` from the variable `from` to the variable `to`, and drops the separator.
 function(cut from separator to)
@@ -32,6 +36,13 @@ function(add_docs_executable name)
   add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
   foldwise_strict_target(${name})
   target_compile_options(${name} PRIVATE ${unoptimised})
+  file(READ "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp" source)
+  if(source MATCHES "${includes_json}")
+    target_link_libraries(${name} PRIVATE nlohmann_json::nlohmann_json)
+  endif()
+  if(source MATCHES "${includes_mpi}")
+    target_link_libraries(${name} PRIVATE MPI::MPI_CXX)
+  endif()
 endfunction()
 
 # Adds a whole program. `following` is the rest of its page.
@@ -54,6 +65,11 @@ function(add_page page)
   cmake_path(GET page STEM stem)
   string(MAKE_C_IDENTIFIER "${stem}_page" name)
   file(READ "${page}" unread)
+  if((unread MATCHES "${includes_json}" AND NOT nlohmann_json_FOUND)
+     OR (unread MATCHES "${includes_mpi}" AND NOT MPI_CXX_FOUND))
+    message(STATUS "foldwise: leaving out the code of ${stem}.md, which needs a library that was not found")
+    return()
+  endif()
   count_lines("${unread}" page_lines)
   set(declarations "")
   set(statements "")

@@ -17,15 +17,35 @@ foreach(route fetched subdirectory installed installed_with_eigen)
     "${eigen_includes}")
 endforeach()
 
-# Each header compiles alone.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include/foldwise"
   "${PROJECT_SOURCE_DIR}/include/foldwise/*.hpp")
+file(GLOB rejected_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/rejected/*.cpp")
+
+# What needs an optional library gets its include path, or is left out.
+set(optional_includes "")
+if(nlohmann_json_FOUND)
+  get_target_property(optional_includes nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
+else()
+  list(FILTER headers EXCLUDE REGEX "^io/json")
+  list(FILTER rejected_files EXCLUDE REGEX "/save_[^/]*$")
+endif()
+if(MPI_CXX_FOUND)
+  list(APPEND optional_includes ${MPI_CXX_INCLUDE_DIRS})
+  list(TRANSFORM MPI_CXX_COMPILE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE mpi_definitions)
+else()
+  list(REMOVE_ITEM headers distributed/mpi.hpp)
+endif()
+# Named again, /usr/include would come before the C++ library, whose #include_next would then miss it.
+list(REMOVE_ITEM optional_includes ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+list(TRANSFORM optional_includes PREPEND -isystem)
+list(APPEND check_syntax ${optional_includes} ${mpi_definitions})
+
+# Each header compiles alone.
 foreach(header IN LISTS headers)
   add_packaging_test(header/${header} ${check_syntax} ${foldwise_warnings} -include foldwise/${header} -xc++ /dev/null)
 endforeach()
 
 # Misuse does not compile, and the compiler says why in few words.
-file(GLOB rejected_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/rejected/*.cpp")
 foreach(file IN LISTS rejected_files)
   cmake_path(GET file STEM name)
   add_packaging_test(rejected/${name} bash "${PROJECT_SOURCE_DIR}/tests/rejected/check.sh" "${file}" ${check_syntax})
