@@ -47,10 +47,9 @@ class Search {
 
  private:
   static constexpr Index alphas_tried = 30;
-  // These keep a search short. Logistic regression passes over the rows again and again, and so gets fewer cells.
+  // These keep a search short.
   static constexpr double most_coefficients = 500;
   static constexpr double most_cells = 5e7;
-  static constexpr double most_cells_for_classes = 2e6;
 
   [[nodiscard]] std::optional<std::string> reason_to_skip(int degree) const {
     double monomials = 1;  // (columns + degree) choose degree
@@ -60,9 +59,9 @@ class Search {
     const auto size = [](const fw::Split& fold) { return fold.train.size(); };
     const std::size_t rows = size(*std::ranges::min_element(folds_.splits, {}, size));
     if (terms >= static_cast<double>(rows)) return concat(start, "too many for a fold's ", rows, " training rows");
-    const double cells = classes_ > 0 ? most_cells_for_classes : most_cells;
     const double scores = classes_ > 2 ? static_cast<double>(classes_) : 1;
-    const double limit = std::floor(std::min(most_coefficients, cells / static_cast<double>(data_.X.rows())) / scores);
+    const double limit =
+        std::floor(std::min(most_coefficients, most_cells / static_cast<double>(data_.X.rows())) / scores);
     if (terms > limit) return concat(start, "over the limit of ", limit, " for these data");
     return std::nullopt;
   }
