@@ -51,14 +51,18 @@ struct Codec<PipelineModel<Steps...>> {
   }
 
   static auto read(const Node& node) {
-    using Result = PipelineModel<Loaded<SavedStep<Steps>>...>;
     const Node steps = node.member("steps");
     steps.check_size(Index{sizeof...(Steps)}, "step of the type asked for");
+    return read_steps(steps, std::index_sequence_for<Steps...>());
+  }
+
+ private:
+  template <std::size_t... I>
+  static auto read_steps(const Node& steps, std::index_sequence<I...> /*positions*/) {
     Count columns;
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      // Braces evaluate in order.
-      return Result(typename Result::Steps{read_step<Steps>(steps.element(Index{I}), columns)...});
-    }(std::index_sequence_for<Steps...>());
+    // Braces evaluate in order.
+    return PipelineModel<Loaded<SavedStep<Steps>>...>(
+        std::tuple<Loaded<SavedStep<Steps>>...>{read_step<Steps>(steps.element(Index{I}), columns)...});
   }
 };
 
