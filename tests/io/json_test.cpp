@@ -321,6 +321,13 @@ TEST_CASE("Parts that do not fit the type or each other are refused, with their 
   refuses("cv_plus", "/folds/1/residuals/0", "-1", "residuals[1](0) is -1");
   refuses("bagging", "/members/1/features", "[2]", "stay below 2");
   refuses("bagging_classifier", "/members/0/classes", "[0, 2]", "model.members[0].classes differs");
+
+  Json twice = document("pipeline");  // Each expansion alone is within the limit.
+  Json& steps = twice["model"]["steps"];
+  steps = Json::array({steps[1], steps[1]});
+  steps[1].update({{"inputs", fw::ModelFile::most_polynomial_columns}, {"degree", 1}});
+  using Expansions = fw::PipelineModel<fw::PolynomialExpansion, fw::PolynomialExpansion>;
+  check_rejects([&] { return fw::load<Expansions>(file.holding(twice.dump())); }, {"steps[1]", "polynomial columns"});
 }
 
 void list_places(const Json& value, const Json::json_pointer& place, std::vector<Json::json_pointer>& places) {

@@ -24,7 +24,7 @@ concept HasHooks = requires(Json& value, const Model& model) {
 template <class Model>
 struct Saved {
   using type = Model;
-  static const Model& of(const Model& model) { return model; }
+  static const Model& of(const Model& model) { return model; }  // NOLINT(bugprone-return-const-ref-from-parameter)
 };
 
 template <class Model>

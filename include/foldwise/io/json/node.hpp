@@ -75,6 +75,7 @@ class Node {
   template <class Read>
   [[nodiscard]] auto list(const Read& read) const {
     std::vector<std::invoke_result_t<Read, Node>> result;
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): a length earns no memory until its elements are read
     for (Index i = 0; i < size(); ++i) result.push_back(read(element(i)));
     return result;
   }
