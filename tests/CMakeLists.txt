@@ -104,7 +104,11 @@ endfunction()
 
 if(FOLDWISE_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
-  list(REMOVE_ITEM examples distributed)
+  list(REMOVE_ITEM examples distributed tune_csv)
+  if(TARGET tune_csv)
+    add_test(NAME examples/tune_csv COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/examples/tune_csv.sh"
+      $<TARGET_FILE:tune_csv> "${PROJECT_SOURCE_DIR}/examples/data")
+  endif()
   foreach(example IN LISTS examples)
     add_output_test(examples/${example} ${example} LINES "${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.txt")
   endforeach()
