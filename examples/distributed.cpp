@@ -14,9 +14,9 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
   const foldwise::FoldMoments moments =
-      foldwise::merge_ranks(MPI_COMM_WORLD, features, folds, [&](foldwise::FoldMoments& own) {
+      foldwise::merge_ranks(MPI_COMM_WORLD, feature_count, five_folds, [&](foldwise::FoldMoments& own) {
         for (Eigen::Index chunk = rank; chunk < 1'000'000 / chunk_rows; chunk += ranks) {
-          const auto [X, y] = three_true_features(chunk_rows, features, static_cast<std::uint64_t>(chunk));
+          const auto [X, y] = three_true_features(chunk_rows, feature_count, static_cast<std::uint64_t>(chunk));
           own.add(X, y, {.first_row = chunk * chunk_rows});
         }
       });

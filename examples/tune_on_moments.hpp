@@ -6,9 +6,9 @@
 #include <iomanip>
 #include <iostream>
 
-inline constexpr Eigen::Index features = 50;
+inline constexpr Eigen::Index feature_count = 50;
 inline constexpr Eigen::Index chunk_rows = 25'000;
-inline constexpr foldwise::StreamedKFold folds{.folds = 5};
+inline constexpr foldwise::StreamedKFold five_folds{.folds = 5};
 
 inline void tune_and_report(const foldwise::FoldMoments& moments) {
   namespace fw = foldwise;

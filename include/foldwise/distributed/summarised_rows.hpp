@@ -19,6 +19,7 @@ class SummarisedData {
     if (Rows(*this).count() == 0) reject(caller, "the moments have no rows of any weight");
     std::vector<MomentSummary> products;
     std::vector<FactorSummary> factors;
+    products.reserve(folds_.size());
     for (const FoldMoments::Fold& fold : folds_) products.push_back(moments_of(factors.emplace_back(fold.summary)));
     moments_.emplace(std::move(products));
     factors_.emplace(std::move(factors));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <foldwise/io/csv_input.hpp>
-#include <foldwise/io/csv_layout.hpp>
-#include <foldwise/io/csv_options.hpp>
+#include <foldwise/io/csv/input.hpp>
+#include <foldwise/io/csv/layout.hpp>
+#include <foldwise/io/csv/options.hpp>
 #include <foldwise/io/table.hpp>
 #include <istream>
 #include <limits>

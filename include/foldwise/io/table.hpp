@@ -2,7 +2,7 @@
 
 #include <foldwise/core/memory.hpp>
 #include <foldwise/core/parallel.hpp>
-#include <foldwise/io/csv_columns.hpp>
+#include <foldwise/io/csv/columns.hpp>
 #include <foldwise/io/schema.hpp>
 #include <initializer_list>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
-#include <foldwise/io/csv_text.hpp>
+#include <foldwise/io/csv/text.hpp>
 #include <foldwise/io/printable.hpp>
 #include <string>
 

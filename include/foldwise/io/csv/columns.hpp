@@ -1,8 +1,8 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
-#include <foldwise/io/csv_numbers.hpp>
-#include <foldwise/io/csv_records.hpp>
+#include <foldwise/io/csv/numbers.hpp>
+#include <foldwise/io/csv/records.hpp>
 #include <foldwise/io/schema.hpp>
 #include <span>
 #include <string>

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
-#include <foldwise/io/csv_text.hpp>
+#include <foldwise/io/csv/text.hpp>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <foldwise/io/csv_text.hpp>
+#include <foldwise/io/csv/text.hpp>
 #include <string>
 #include <string_view>
 #include <vector>

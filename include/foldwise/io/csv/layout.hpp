@@ -1,9 +1,9 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
-#include <foldwise/io/csv_input.hpp>
-#include <foldwise/io/csv_numbers.hpp>
-#include <foldwise/io/csv_records.hpp>
+#include <foldwise/io/csv/input.hpp>
+#include <foldwise/io/csv/numbers.hpp>
+#include <foldwise/io/csv/records.hpp>
 #include <span>
 #include <string_view>
 

@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <foldwise/core/errors.hpp>
-#include <foldwise/io/csv_options.hpp>
-#include <foldwise/io/csv_records.hpp>
+#include <foldwise/io/csv/options.hpp>
+#include <foldwise/io/csv/records.hpp>
 #include <istream>
 #include <memory>
 #include <string>
