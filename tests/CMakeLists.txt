@@ -39,6 +39,8 @@ add_executable(foldwise_tests)
 foldwise_strict_target(foldwise_tests)
 set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(foldwise_tests PRIVATE .)
+# Compiling takes far longer than running. The examples that are left optimised try the library as consumers build it.
+target_compile_options(foldwise_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
 target_link_libraries(foldwise_tests PRIVATE ${runner})
 target_compile_definitions(foldwise_tests PRIVATE
   FOLDWISE_CATCH2_VERSION=${Catch2_VERSION_MAJOR}
@@ -104,6 +106,11 @@ endfunction()
 
 if(FOLDWISE_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
+  foreach(example IN LISTS examples)
+    if(NOT example MATCHES "^(polynomial_degree|regularization|classification|nested_selection|streaming|distributed)$")
+      target_compile_options(${example} PRIVATE ${unoptimised})
+    endif()
+  endforeach()
   list(REMOVE_ITEM examples distributed tune_csv)
   if(TARGET tune_csv)
     add_test(NAME examples/tune_csv COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/examples/tune_csv.sh"

@@ -8,7 +8,7 @@ namespace {
 const fw::KFold five_folds{.folds = 5};
 
 template <class Splitter>
-void ridge_search(const Trial& trial, const Data& data) {
+void search_on(const Trial& trial, const Data& data) {
   time_search(trial, with_alphas(fw::Ridge{}, data.ridge_alphas), data.X, data.y, Splitter{.folds = 10});
 }
 
@@ -67,8 +67,8 @@ void read_csv(const Trial& trial, const Data& data) {
 
 Tasks tasks() {
   return {
-      {"k_fold_search", ridge_search<fw::KFold>},
-      {"time_series_search", ridge_search<fw::TimeSeriesSplit>},
+      {"k_fold_search", search_on<fw::KFold>},
+      {"time_series_search", search_on<fw::TimeSeriesSplit>},
       {"streamed_search", streamed_search},
       {"learning_curve", learning_curve},
       {"validation_curve", validation_curve},

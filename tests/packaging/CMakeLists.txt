@@ -17,8 +17,12 @@ foreach(route fetched subdirectory installed installed_with_eigen)
     "${eigen_includes}")
 endforeach()
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include/foldwise"
-  "${PROJECT_SOURCE_DIR}/include/foldwise/*.hpp")
+# The public headers are the umbrella, those that it includes, and the two that need another library.
+set(umbrella "${PROJECT_SOURCE_DIR}/include/foldwise/foldwise.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${umbrella}")
+file(STRINGS "${umbrella}" headers REGEX "^#include <foldwise/")
+list(TRANSFORM headers REPLACE "#include <foldwise/(.*)>" "\\1")
+list(APPEND headers foldwise.hpp io/json.hpp distributed/mpi.hpp)
 file(GLOB rejected_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/rejected/*.cpp")
 
 # What needs an optional library gets its include path, or is left out.
@@ -40,7 +44,7 @@ list(REMOVE_ITEM optional_includes ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
 list(TRANSFORM optional_includes PREPEND -isystem)
 list(APPEND check_syntax ${optional_includes} ${mpi_definitions})
 
-# Each header compiles alone.
+# Each public header compiles alone.
 foreach(header IN LISTS headers)
   add_packaging_test(header/${header} ${check_syntax} ${foldwise_warnings} -include foldwise/${header} -xc++ /dev/null)
 endforeach()
