@@ -233,7 +233,8 @@ TEST_CASE("A saved schema encodes a file with other columns and fewer levels") {
   CHECK(schema.class_names(model.predict(fw::read_csv(text).matrix(schema))) == std::vector<std::string>{"no", "yes"});
 
   const File file;
-  const fw::Schema odd{{{"\"a\"\\\n"}, {"größe 日本 🙂", {"", std::string("\0", 1)}}}, {"null", {"1", "true"}}};
+  const fw::Schema odd{
+      {{"\"a\"\\\n"}, {"größe 日本 🙂", {"", std::string("\0", 1)}}}, {"null", {"1", "true"}}, {"-999"}};
   fw::save(file.path, model, odd);
   CHECK(fw::load_schema(file.path) == odd);
   check_rejects([] { return fw::load_schema(fixture("linear")); }, {"load_schema: ", "linear.json", "has no schema"});

@@ -94,6 +94,37 @@ TEST_CASE("A slip never turns into a category") {
   CHECK(declared == fw::Schema{.features = {{"doors", {"2", "4", "5+"}}}, .target = {"grade", {"A", "a"}}});
 }
 
+TEST_CASE("Prices and percentages are refused as such, unless they are declared categories") {
+  for (const std::string cell :
+       {"$20", "-$1,200.50", "($5)", "7.5 %", "3,50\u00A0\u20AC", "\u00A39", "20 EUR", "USD 20"}) {
+    const fw::Table table = parse("x;y\n1;" + cell + "\n");
+    check_rejects([&] { return table.schema({"x"}, "y"); }, {"line 2", "currency or percent sign"});
+    CHECK(table.schema({"x"}, "y", {"y"}).target.levels == Texts{cell});
+  }
+  for (const std::string cell : {"$", "$0-$10", "under 5%", "EUR"}) CHECK(!parse("x;y\n1;" + cell).is_numeric("y"));
+}
+
+TEST_CASE("A marker matches by value, and a schema carries it to a later file") {
+  const fw::Table table = parse("x,y\n-999.0,1\n2,3\n", {.missing = {"NA", "-999"}});
+  CHECK(table.drop_missing({"x"}).rows() == 1);
+  CHECK((table.has_marker("-999") && !table.has_marker("-99")));
+  const fw::Schema schema = table.schema({"x"}, "y");
+  CHECK(schema.missing == Texts{"-999"});
+  const fw::Table later = parse("x;y\n-999,0;-999\n");
+  CHECK(std::isnan(later.matrix(schema, fw::Missing::keep)(0, 0)));
+  check_rejects([&] { return later.vector(schema); }, {"missing"});
+}
+
+TEST_CASE("Keys are equal for one group in two spellings") {
+  const Texts keys = parse("g,x\np1,0\n\"P1 \",0\n1,0\n1.0,0\n9007199254740992,0\n9007199254740993,0\n").keys("g");
+  CHECK((keys[0] == keys[1] && keys[1] != keys[2] && keys[2] == keys[3] && keys[4] != keys[5]));
+}
+
+TEST_CASE("Empty rows are counted, and line breaks in quotes are not") {
+  const fw::Table table = parse("Title\nx,k\n,\n1,\"a\nb\"\n2,c\n\n,\n3,d\n");
+  CHECK((table.lines_skipped(0) == 1 && table.lines_skipped(1) == 0 && table.lines_skipped(2) == 2));
+}
+
 TEST_CASE("A large matrix is whole, and its first bad cell is the one named", "[threads]") {
   std::string text = "a,b\n";
   Values expected;

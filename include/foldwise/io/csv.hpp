@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/io/csv/decimal_marks.hpp>
 #include <foldwise/io/csv/input.hpp>
 #include <foldwise/io/csv/layout.hpp>
 #include <foldwise/io/csv/options.hpp>
@@ -57,23 +58,27 @@ class CsvReader {
 
     Heading heading;
     heading.path = input_.path();
-    heading.notation = {.decimal = options.decimal, .thousands = options.thousands, .missing = options.missing};
+    heading.notation = {
+        .decimal = options.decimal, .thousands = options.thousands, .is_decimal_given = options.decimal != 0};
+    heading.markers = {options.missing, heading.notation};
     const Sample sample = sample_of(block_->records);
     for (const Record& record : sample) check_size(record);
-    const HeaderSearch search(sample, heading.notation);
+    const HeaderSearch search(sample, heading.notation, heading.markers);
     next_ = options.header.has_value() ? 0 : search.first_record();
     const Record& first = detail::at(sample, next_);
     check_quotes(first);
     const bool header = options.header.has_value() ? *options.header : search.is_header(input_.place(), next_);
     if (header) heading.line = first.line;
+    heading.rival_line = search.rival_line(next_);
+    heading.body_line = header ? first.next_line() : options.skip_lines + 1;
     next_ += header ? 1 : 0;
 
     const Sample rows = sample.subspan(detail::to_size(next_));
-    if (options.decimal == 0) heading.notation.decimal = detect_decimal(rows, delimiter_, options.thousands);
     first_line_ = first.line;
     first_width_ = first.cells;
     usual_width_ = usual_width(rows, true);
     name_columns(heading, first, rows);
+    heading.decimals = detect_decimals(rows, std::ssize(heading.names), delimiter_, heading.notation, heading.markers);
     heading_ = std::make_shared<const Heading>(std::move(heading));
   }
 

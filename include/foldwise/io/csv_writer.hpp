@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <foldwise/core/errors.hpp>
 #include <foldwise/io/printable.hpp>
+#include <utility>
 
-namespace foldwise::detail {
+namespace foldwise {
 
 /// Builds comma-separated text as in RFC 4180, but with plain line feeds.
 class CsvWriter {
  public:
   /// The fewest digits that read back as the same double. NaN is an empty cell.
-  void number(double value) { cell(std::isnan(value) ? "" : to_exact_text(value)); }
+  void number(double value) { cell(std::isnan(value) ? "" : detail::to_exact_text(value)); }
 
   /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
   void text(std::string_view words) {
@@ -19,20 +20,23 @@ class CsvWriter {
     const bool needs_guard = is_formula && !is_negative_number(words);
     const bool needs_quotes =
         needs_guard || words.find_first_of(",;\"\t\r\n") != none || words.starts_with(' ') || words.ends_with(' ');
-    std::string quoted = join({needs_quotes ? "\"" : "", needs_guard ? "'" : ""});
+    std::string quoted = detail::join({needs_quotes ? "\"" : "", needs_guard ? "'" : ""});
     while (!words.empty()) {
-      const Character character = take_printable(words);
+      const detail::Character character = detail::take_printable(words);
       quoted += character.code == '"' ? "\"\"" : character.bytes;
     }
     cell(needs_quotes ? quoted + '"' : quoted);
   }
 
   void end_row() {
+    // A lone empty cell would be taken for a blank line.
+    if (!starts_row_ && (csv_.empty() || csv_.back() == '\n')) csv_ += "\"\"";
     csv_ += '\n';
     starts_row_ = true;
   }
 
-  [[nodiscard]] std::string take() { return std::move(csv_); }
+  /// Hands over the text so far. Call it between rows.
+  [[nodiscard]] std::string take() { return std::exchange(csv_, {}); }
 
  private:
   static constexpr std::size_t none = std::string_view::npos;
@@ -59,4 +63,4 @@ class CsvWriter {
   bool starts_row_ = true;
 };
 
-}  // namespace foldwise::detail
+}  // namespace foldwise

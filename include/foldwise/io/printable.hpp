@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <foldwise/io/utf8.hpp>
 #include <string>
 #include <string_view>
 
@@ -15,19 +16,9 @@ struct Character {
 /// Removes the first character from `text`, which is not empty. What is not UTF-8, and what XML forbids or advises
 /// against (control characters other than tabs and line ends, U+FFFE and U+FFFF), becomes U+FFFD.
 inline Character take_printable(std::string_view& text) {
-  const auto byte = [&](std::size_t i) -> char32_t { return static_cast<unsigned char>(text[i]); };
-  const char32_t lead = byte(0);
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : lead >= 0xC0 ? 2 : 1;
-  char32_t code = length == 1 ? lead : lead & (0xFFU >> length);
-  std::size_t taken = 1;
-  for (; taken < length && taken < text.size() && (byte(taken) & 0xC0U) == 0x80U; ++taken) {
-    code = (code << 6U) | (byte(taken) & 0x3FU);
-  }
-  const std::string_view bytes = text.substr(0, taken);
-  text.remove_prefix(taken);
-
-  const std::size_t shortest = code >= 0x10000 ? 4 : code >= 0x800 ? 3 : code >= 0x80 ? 2 : 1;
-  const bool is_utf8 = taken == length && length == shortest && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+  const auto [code, length, is_utf8] = decode_utf8(text);
+  const std::string_view bytes = text.substr(0, length);
+  text.remove_prefix(length);
   const bool is_control = code < 0x20 ? code != '\t' && code != '\n' && code != '\r' : code >= 0x7F && code < 0xA0;
   return is_utf8 && !is_control && code != 0xFFFE && code != 0xFFFF ? Character{code, bytes} : Character{};
 }

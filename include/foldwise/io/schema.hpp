@@ -21,6 +21,8 @@ struct Schema {
   std::vector<Column> features = {};
   /// A category becomes class labels: the positions of its levels. The name is empty if there is no target.
   Column target = {};
+  /// Marks of a missing cell, such as "-999", that hold in any table besides those it was read with.
+  std::vector<std::string> missing = {};
 
   /// The most levels that `Table::schema` gives a column.
   static constexpr Index most_levels = 1000;

@@ -3,6 +3,7 @@
 #include <foldwise/core/memory.hpp>
 #include <foldwise/core/parallel.hpp>
 #include <foldwise/io/csv/columns.hpp>
+#include <foldwise/io/csv/options.hpp>
 #include <foldwise/io/schema.hpp>
 #include <initializer_list>
 #include <memory>
@@ -29,6 +30,23 @@ class Table {
   /// The line of the file on which a row starts, counted from 1.
   [[nodiscard]] Index line(Index row) const { return record("Table::line", row).line; }
 
+  /// The number of lines between a row and the one before it, or the header. In a whole file, they are empty rows.
+  [[nodiscard]] Index lines_skipped(Index row) const {
+    const Index start = record("Table::lines_skipped", row).line;
+    return std::max<Index>(0, start - (row > 0 ? detail::at(rows_, row - 1)->next_line() : heading().body_line));
+  }
+
+  /// Whether some cell would match this mark of a missing cell.
+  [[nodiscard]] bool has_marker(const std::string& marker) const {
+    const detail::csv::Markers markers({marker}, heading().notation);
+    for (const detail::csv::Record* row : rows_) {
+      for (Index j = 0; j < std::ssize(heading().names); ++j) {
+        if (markers.match(row->bare(j), heading().notation_of(j))) return true;
+      }
+    }
+    return false;
+  }
+
   /// Whether a column is meant to hold numbers. Stray text does not change that: it is an error when it is read.
   [[nodiscard]] bool is_numeric(std::string_view name) const {
     return reader("Table::is_numeric", name).is_numeric(rows_);
@@ -50,11 +68,12 @@ class Table {
   [[nodiscard]] Eigen::MatrixXd matrix(const Schema& schema, Missing missing = Missing::error) const {
     using namespace detail;
     constexpr std::string_view caller = "Table::matrix";
+    const csv::Markers markers = markers_with(schema.missing);
     std::vector<csv::ColumnReader> readers;
     std::vector<csv::Lookup> levels;
     Index width = 0;
     for (const Column& feature : schema.features) {
-      readers.push_back(reader(caller, feature.name));
+      readers.emplace_back(caller, heading(), feature.name, markers);
       levels.emplace_back(feature.levels);
       width += std::max<Index>(1, std::ssize(feature.levels));
     }
@@ -83,13 +102,13 @@ class Table {
   }
 
   [[nodiscard]] Eigen::VectorXd vector(std::string_view name, Missing missing = Missing::error) const {
-    return values({.name = std::string(name)}, missing);
+    return values({.name = std::string(name)}, missing, heading().markers);
   }
 
   /// The target: its numbers, or the class labels of its levels.
   [[nodiscard]] Eigen::VectorXd vector(const Schema& schema) const {
     if (schema.target.name.empty()) detail::reject("Table::vector", "the schema has no target");
-    return values(schema.target, Missing::error);
+    return values(schema.target, Missing::error, markers_with(schema.missing));
   }
 
   /// The cells as they are written, without their quotes and the spaces outside those.
@@ -97,6 +116,14 @@ class Table {
     const Index j = heading().position("Table::text", name);
     std::vector<std::string> cells(rows_.size());
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = rows_[i]->unescaped(j);
+    return cells;
+  }
+
+  /// The cells as labels of groups: equal where they are the same number, or differ only as "p1" and "P1 " do.
+  [[nodiscard]] std::vector<std::string> keys(std::string_view name) const {
+    const detail::csv::ColumnReader column = reader("Table::keys", name);
+    std::vector<std::string> cells(rows_.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = column.key(*rows_[i]);
     return cells;
   }
 
@@ -111,6 +138,10 @@ class Table {
       return column.describe(rows_, detail::at(declared, column.position()) != 0);
     };
     Schema result;
+    const detail::csv::Markers usual(CsvOptions{}.missing, {});
+    for (const std::string& marker : heading().markers.texts()) {
+      if (!usual.is_missing(marker, {})) result.missing.push_back(marker);
+    }
     if (!target.empty()) result.target = describe(target);
     for (const std::string& name : features) {
       result.features.push_back(describe(name));
@@ -148,7 +179,13 @@ class Table {
   }
 
   [[nodiscard]] detail::csv::ColumnReader reader(std::string_view caller, std::string_view name) const {
-    return {caller, heading(), name};
+    return {caller, heading(), name, heading().markers};
+  }
+
+  [[nodiscard]] detail::csv::Markers markers_with(const std::vector<std::string>& more) const {
+    detail::csv::Markers markers = heading().markers;
+    markers.add(more, heading().notation);
+    return markers;
   }
 
   [[nodiscard]] const detail::csv::Record& record(std::string_view caller, Index row) const {
@@ -156,8 +193,9 @@ class Table {
     return *detail::at(rows_, row);
   }
 
-  [[nodiscard]] Eigen::VectorXd values(const Column& column, Missing missing) const {
-    const detail::csv::ColumnReader cells = reader("Table::vector", column.name);
+  [[nodiscard]] Eigen::VectorXd values(const Column& column, Missing missing,
+                                       const detail::csv::Markers& markers) const {
+    const detail::csv::ColumnReader cells("Table::vector", heading(), column.name, markers);
     const detail::csv::Lookup levels(column.levels);
     Eigen::VectorXd y(rows());
     for (Index i = 0; i < rows(); ++i) {

@@ -106,6 +106,39 @@ TEST_CASE("A mark that may separate thousands is never guessed") {
   check_refused(integers + "1;2,500\n", {"line 1502", "ambiguous"});
 }
 
+TEST_CASE("A column takes its decimal mark from no text, and among plain integers from no other column") {
+  const auto first = [](const std::string& text, const fw::CsvOptions& options = {}) {
+    return flat(parse(text, options).vector("a", fw::Missing::keep));
+  };
+  for (const char* text : {"a\tnote\n900\tok\n1,200\t1,2\n2,700\tok\n", "a;note\n1,100;ok\n1,200;1,2\n2,700;ok\n",
+                           "a;version\n900;1.5\n1.200;2.0\n", "a,b\n900,\"1,5\"\n\"1,200\",\"2,5\"\n"})
+    check_rejects([&] { return first(text); }, {"column \"a\"", "is ambiguous"});
+  CHECK(first("a;b\n900;1.5\n1.200;2.0\n", {.decimal = '.'}) == Values{900, 1.2});
+  CHECK(first("a;b\n900;1\n1.200;2\n0.5;3\n") == Values{900, 1.2, 0.5});
+  CHECK(first("a,b\n900,1\n1.200,2\n") == Values{900, 1.2});
+  CHECK(first("a;b\n9.000;1.5\n1.200;2\n") == Values{9, 1.2});
+  CHECK(first("a;b\n-999;1.5\n1.200;2\n", {.missing = {"-999"}}).back() == 1.2);
+  CHECK(first("a;note\n1,200;ok\n0,5;1.5\n2,700;ok\n") == Values{1.2, 0.5, 2.7});
+  check_refused("a;b\n2.214;2,07\n", {"has thousands separators; set CsvOptions::thousands"}, {.decimal = ','});
+}
+
+TEST_CASE("A header is not taken for data, nor data for a header") {
+  for (const char* text : {",0,1\n0,1,2\n1,5,7\n", ",0\n0,4\n1,5\n", "0,1\n0.5,3\n0.7,4\n", "0\n0.5\n0.7\n"}) {
+    check_refused(text, {"line 1", "header or data"});
+    CHECK(parse(text, {.header = true}).rows() == 2);
+  }
+  CHECK(all_numbers("0,1\n1,3\n2,5\n") == Values{0, 1, 1, 3, 2, 5});
+  const fw::Table table = parse("x,k,\nNA,NA,pending\n1,2,ok\n3,4,ok\n");
+  CHECK(table.names() == Texts{"x", "k", "column3"});
+  CHECK(table.rows() == 3);
+}
+
+TEST_CASE("A column that is not found points to the layout") {
+  check_rejects([] { return parse("x|y\n1|2\n").vector("y"); }, {"CsvOptions::delimiter"});
+  check_rejects([] { return parse("Instrument,XR-7\nRate,100\n\nx,y\n1,2\n3,4\n").vector("y"); },
+                {"if line 4 is the header, set CsvOptions::skip_lines to 3"});
+}
+
 TEST_CASE("A row of the wrong width is an error, never a title") {
   check_refused("a,b,c\n1,2,3\n4,5\n", {"line 3", "\"4,5\"", "2 cells", "line 1 has 3"});
   check_refused("a,b,c\n1,2\n4,5\n", {"line 2", "2 cells"});

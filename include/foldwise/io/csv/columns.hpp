@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
-#include <foldwise/io/csv/numbers.hpp>
+#include <foldwise/io/csv/notation.hpp>
 #include <foldwise/io/csv/records.hpp>
 #include <foldwise/io/schema.hpp>
 #include <span>
@@ -50,9 +50,21 @@ struct Heading {
   std::string path;
   /// The header's line, or 0.
   Index line = 0;
+  /// A later line that looks like a header too, or 0.
+  Index rival_line = 0;
+  /// The first line that can hold a row.
+  Index body_line = 1;
   std::vector<std::string> names;
   Lookup lower_names;
+  /// As the options give it.
   Notation notation;
+  /// The decimal mark of each column.
+  std::string decimals;
+  Markers markers;
+
+  [[nodiscard]] Notation notation_of(Index j) const {
+    return {at(decimals, j), notation.thousands, notation.is_decimal_given};
+  }
 
   [[nodiscard]] std::string place(std::string_view caller) const {
     return join({caller, path.empty() ? "" : ": ", path});
@@ -68,7 +80,10 @@ struct Heading {
     if (found.empty()) {
       reject(place(caller), "there is no column ", excerpt(name), "; ",
              line > 0 ? join({"the header on line ", line, " has "}) : "no header was found, so the columns are ",
-             excerpts(names));
+             excerpts(names), names.size() == 1 ? "; if that is several columns, set CsvOptions::delimiter" : "",
+             rival_line > 0
+                 ? join({"; if line ", rival_line, " is the header, set CsvOptions::skip_lines to ", rival_line - 1})
+                 : "");
     }
     if (found.size() > 1) {
       reject(place(caller), "the name ", excerpt(name), " is ambiguous: columns ", found[0] + 1, " and ", found[1] + 1,
@@ -81,18 +96,28 @@ struct Heading {
 /// Interprets the cells of one column, on behalf of the public function `caller`.
 class ColumnReader {
  public:
-  ColumnReader(std::string_view caller, const Heading& heading, std::string_view name)
-      : caller_(caller), heading_(&heading), j_(heading.position(caller, name)) {
-    const Notation& notation = heading.notation;
-    plain_ = notation.decimal != 0 && notation.thousands == 0;
-    for (const std::string& marker : notation.missing) plain_ = plain_ && !std::isfinite(notation.number(marker));
-  }
+  /// It borrows `heading` and `markers`.
+  ColumnReader(std::string_view caller, const Heading& heading, std::string_view name, const Markers& markers)
+      : caller_(caller),
+        heading_(&heading),
+        markers_(&markers),
+        j_(heading.position(caller, name)),
+        notation_(heading.notation_of(j_)),
+        plain_(notation_.thousands == 0 && !markers.has_numbers()) {}
 
   [[nodiscard]] Index position() const { return j_; }
-  [[nodiscard]] bool is_missing(const Record& row) const { return heading_->notation.is_missing(row.bare(j_)); }
+  [[nodiscard]] bool is_missing(const Record& row) const { return markers_->is_missing(row.bare(j_), notation_); }
+
+  /// Equal for cells that are the same number, or the same text but for its spelling.
+  [[nodiscard]] std::string key(const Record& row) const {
+    const double value = notation_.number(row.bare(j_));
+    // Longer identifiers would be merged by rounding.
+    return std::abs(value) < 0x1p53 ? to_exact_text(value == 0 ? 0 : value) : spelling_key(row.name(j_));
+  }
 
   [[nodiscard]] double number(const Record& row, Missing missing) const {
-    const double value = plain_ ? parse_number(row.raw(j_), heading_->notation.decimal, row.starts[j_]) : not_a_number;
+    // With no decimal mark known, this reads the numbers that have none.
+    const double value = plain_ ? parse_number(row.raw(j_), notation_.decimal, row.starts[j_]) : not_a_number;
     return std::isfinite(value) ? value : unusual_number(row, missing);
   }
 
@@ -105,13 +130,15 @@ class ColumnReader {
     return -1;
   }
 
-  /// A column is numeric unless text has both the most cells and at least as many distinct ones.
+  /// A column is numeric unless text has both the most cells and at least as many distinct ones. Prices and percentages
+  /// count as numbers, so that they are refused and never become levels.
   [[nodiscard]] bool is_numeric(const Rows& rows) const {
+    const auto vote = [](std::string_view cell) { return looks_numeric(cell) || is_amount(cell) ? 1 : -1; };
     Index balance = 0;
-    for (const Record* row : rows) balance += is_missing(*row) ? 0 : looks_numeric(row->bare(j_)) ? 1 : -1;
+    for (const Record* row : rows) balance += is_missing(*row) ? 0 : vote(row->bare(j_));
     if (balance >= 0) return true;
     balance = 0;
-    for (const std::string& value : distinct(rows)) balance += looks_numeric(value) ? 1 : -1;
+    for (const std::string& value : distinct(rows)) balance += vote(value);
     return balance > 0;
   }
 
@@ -135,12 +162,12 @@ class ColumnReader {
  private:
   [[nodiscard]] FOLDWISE_OUT_OF_LINE double unusual_number(const Record& row, Missing missing) const {
     const std::string_view cell = row.bare(j_);
-    if (heading_->notation.is_missing(cell)) {
+    if (is_missing(row)) {
       check_allowed(row, missing);
       return not_a_number;
     }
-    const double value = heading_->notation.number(cell);
-    if (!std::isfinite(value)) reject_cell(row, heading_->notation.complaint(cell));
+    const double value = notation_.number(cell);
+    if (!std::isfinite(value)) reject_cell(row, notation_.complaint(cell));
     return value;
   }
 
@@ -186,8 +213,10 @@ class ColumnReader {
 
   std::string_view caller_;
   const Heading* heading_;
+  const Markers* markers_;
   Index j_;
-  bool plain_ = false;  // whether whatever parses as a number is that number
+  Notation notation_;
+  bool plain_;  // whether whatever parses as a number is that number
 };
 
 }  // namespace detail::csv

@@ -2,12 +2,12 @@
 
 #include <foldwise/core/errors.hpp>
 #include <foldwise/io/csv/input.hpp>
-#include <foldwise/io/csv/numbers.hpp>
+#include <foldwise/io/csv/notation.hpp>
 #include <foldwise/io/csv/records.hpp>
 #include <span>
 #include <string_view>
 
-// What the first records of a file show about its delimiter, its header and its decimal mark.
+// What the first records of a file show about its delimiter and its header.
 
 namespace foldwise::detail::csv {
 
@@ -76,7 +76,8 @@ inline Index usual_width(Sample sample, bool padded) {
 /// Finds where the table starts, and whether it starts with names.
 class HeaderSearch {
  public:
-  HeaderSearch(Sample sample, const Notation& notation) : sample_(sample), notation_(notation) {}
+  HeaderSearch(Sample sample, const Notation& notation, const Markers& markers)
+      : sample_(sample), notation_(notation), markers_(markers) {}
 
   /// The position of the table's first record. Records are passed over as a title only if a header follows them.
   [[nodiscard]] Index first_record() const {
@@ -92,11 +93,15 @@ class HeaderSearch {
       while (i > 0 && !has_only_words(i)) --i;
       return i;
     }
+    // A row whose numbers are all missing has only words too, but its header is the record that names those columns.
+    if (numeric_columns_named(i) == 0) {
+      for (Index above = i - 1; above >= 0; --above) {
+        if (row(above).cells == row(i).cells && names_numeric_columns(above)) return above;
+      }
+    }
     // A title that is as wide as the table is known by the blank line under it.
     for (Index next = i + 1; next < size() && numbers_in(next) == 0; ++next) {
-      if (row(next).line > row(next - 1).line + 1 + count_line_ends(row(next - 1).whole()) && fits(row(next)) &&
-          numeric_columns_named(next) > 0)
-        return next;
+      if (row(next).line > row(next - 1).next_line() && fits(row(next)) && numeric_columns_named(next) > 0) return next;
     }
     return i;
   }
@@ -105,11 +110,19 @@ class HeaderSearch {
     const Index numbers = numbers_in(i);
     const Index named = numeric_columns_named(i);
     if (named > numbers) return true;
-    if (named > 0 || (counts_columns(i) && !(i + 1 < size() && counts_columns(i + 1)))) {
+    if (named > 0 || is_default_header(i) || (counts_columns(i) && !(i + 1 < size() && counts_columns(i + 1)))) {
       reject(place, "line ", row(i).line, ", ", excerpt(row(i).whole()),
              ", is ambiguous: it may be a header or data; set CsvOptions::header, and ::skip_lines for a title");
     }
     return has_only_words(i);
+  }
+
+  /// The line of a record soon after `i` that looks like a header too, or 0.
+  [[nodiscard]] Index rival_line(Index i) const {
+    for (Index next = i + 1; next < std::min(size(), i + 50); ++next) {
+      if (names_numeric_columns(next)) return row(next).line;
+    }
+    return 0;
   }
 
  private:
@@ -117,7 +130,7 @@ class HeaderSearch {
   [[nodiscard]] const Record& row(Index i) const { return at(sample_, i); }
 
   [[nodiscard]] bool is_word(const Record& record, Index j) const {
-    return !notation_.is_missing(record.bare(j)) && !looks_numeric(record.bare(j));
+    return !markers_.is_missing(record.bare(j), notation_) && !looks_numeric(record.bare(j));
   }
 
   [[nodiscard]] Index numbers_in(Index i) const {
@@ -147,6 +160,26 @@ class HeaderSearch {
     return count;
   }
 
+  [[nodiscard]] bool names_numeric_columns(Index i) const { return has_only_words(i) && numeric_columns_named(i) > 0; }
+
+  /// Whether a record is 0, 1 and so on, as pandas names columns, and unlike the rows below: it has an empty corner
+  /// above an index, or a column is mostly not integers.
+  [[nodiscard]] bool is_default_header(Index i) const {
+    const Index corner = row(i).bare(0).empty() ? 1 : 0;
+    bool is_unlike = corner == 1 && i + 1 < size() && !row(i + 1).bare(0).empty();
+    const Index extent = row(i).extent();
+    for (Index j = corner; j < extent; ++j) {
+      if (row(i).bare(j) != std::to_string(j - corner)) return false;
+      Index balance = 0;
+      for (Index below = i + 1; below < std::min(size(), i + 20); ++below) {
+        if (j < row(below).cells && !markers_.is_missing(row(below).bare(j), notation_))
+          balance += is_integer_text(row(below).bare(j)) ? -1 : 1;
+      }
+      is_unlike = is_unlike || balance > 0;
+    }
+    return is_unlike && extent > corner;
+  }
+
   /// Whether a record's numbers are those that often name columns: rising years, or 0, 1, 2 and so on.
   [[nodiscard]] bool counts_columns(Index i) const {
     bool years = true;
@@ -165,25 +198,7 @@ class HeaderSearch {
 
   Sample sample_;
   const Notation& notation_;
+  const Markers& markers_;
 };
-
-/// The mark that the rows prove, or 0 if they prove neither or both. Between commas, the point needs no proof.
-inline char detect_decimal(Sample rows, char delimiter, char thousands) {
-  if (thousands == ',' || thousands == '.') return thousands == ',' ? '.' : ',';
-  bool point = false;
-  bool comma = false;
-  for (const Record& record : rows) {
-    for (Index j = 0; j < record.cells; ++j) {
-      const std::string_view cell = record.bare(j);
-      const std::string plain = thousands != 0 ? ungroup(cell, thousands) : std::string();
-      const std::string_view number = plain.empty() ? cell : plain;
-      if (delimiter == ',' && number.find('.') != nowhere && !std::isnan(parse_number(number, '.'))) return '.';
-      point = point || proves_mark(number, '.');
-      comma = comma || proves_mark(number, ',');
-    }
-  }
-  if (point != comma) return point ? '.' : ',';
-  return delimiter == ',' ? '.' : '\0';
-}
 
 }  // namespace foldwise::detail::csv

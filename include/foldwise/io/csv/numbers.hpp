@@ -10,7 +10,6 @@
 #include <foldwise/io/csv/text.hpp>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace foldwise::detail::csv {
 
@@ -152,36 +151,10 @@ inline bool proves_mark(std::string_view text, char mark) {
   return text.find(mark) != nowhere && !std::isnan(parse_number(text, mark)) && ungroup(text, mark).empty();
 }
 
-/// How one file writes numbers and missing values.
-struct Notation {
-  /// 0 if the file does not show it. Each cell must then prove its own.
-  char decimal = 0;
-  char thousands = 0;
-  std::vector<std::string> missing;
-
-  [[nodiscard]] bool is_missing(std::string_view text) const {
-    return text.empty() || std::find(missing.begin(), missing.end(), text) != missing.end();
-  }
-
-  /// Not finite unless the text is a number in this notation.
-  [[nodiscard]] double number(std::string_view text) const {
-    const std::string plain = thousands != 0 ? ungroup(text, thousands) : std::string();
-    if (!plain.empty()) text = plain;
-    if (decimal != 0) return parse_number(text, decimal);
-    const char mark = text.find(',') != nowhere ? ',' : '.';
-    return ungroup(text, mark).empty() ? parse_number(text, mark) : not_a_number;
-  }
-
-  /// Why `number` is not finite.
-  [[nodiscard]] const char* complaint(std::string_view text) const {
-    if (std::isinf(number(text))) return " is too large for a double";
-    if (!looks_numeric(text)) return " is not a number";
-    if (proves_mark(text, '.') || proves_mark(text, ','))
-      return " has a different decimal mark from the file's; correct it, or set CsvOptions::decimal";
-    if (std::isnan(parse_number(text, '.')) && std::isnan(parse_number(text, ',')))
-      return " has thousands separators; set CsvOptions::thousands";
-    return " is ambiguous: it has a decimal mark or a thousands separator; set CsvOptions::decimal or ::thousands";
-  }
-};
+/// Digits alone, after any sign.
+inline bool is_integer_text(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  return !text.empty() && text.find_first_not_of("0123456789") == nowhere;
+}
 
 }  // namespace foldwise::detail::csv

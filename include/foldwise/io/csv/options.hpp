@@ -21,7 +21,7 @@ struct CsvOptions {
   std::optional<bool> header = std::nullopt;
   /// Lines to pass over unread.
   Index skip_lines = 0;
-  /// The cells that count as missing, besides empty ones.
+  /// The cells that count as missing, besides empty ones. A number matches by value: -999 also marks -999.0.
   std::vector<std::string> missing = {"NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"};
 
   /// The limit on a row, in bytes, with any line breaks inside its quotes.

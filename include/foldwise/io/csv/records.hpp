@@ -25,6 +25,8 @@ struct Record {
   [[nodiscard]] std::string_view raw(Index j) const { return {text + starts[j], starts[j + 1] - starts[j] - 1}; }
   [[nodiscard]] bool is_quoted(Index j) const { return trim(raw(j)).starts_with('"'); }
 
+  [[nodiscard]] Index next_line() const { return line + 1 + count_line_ends(whole()); }
+
   /// A cell without quotes or spaces around it. Quotes inside are still doubled.
   [[nodiscard]] std::string_view bare(Index j) const {
     const std::string_view cell = trim(raw(j));

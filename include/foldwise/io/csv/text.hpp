@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <foldwise/core/types.hpp>
+#include <foldwise/io/utf8.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,6 @@ inline constexpr std::size_t nowhere = std::string_view::npos;
 inline constexpr std::string_view no_break_space = "\xC2\xA0";
 
 constexpr unsigned byte_of(char c) { return static_cast<unsigned char>(c); }
-constexpr bool is_continuation(char c) { return (byte_of(c) & 0xC0U) == 0x80U; }
 
 /// Text is searched eight bytes at a time.
 inline std::uint64_t word_at(const char* bytes) {
@@ -37,17 +37,9 @@ inline std::size_t find_bad_byte(std::string_view text) {
       const std::uint64_t word = word_at(text.data() + i);
       if (((word | (word - repeated(1))) & repeated(0x80)) != 0) break;
     }
-    const unsigned lead = byte_of(text[i]);
-    const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (lead == 0 || (lead >= 0x80 && lead < 0xC2) || lead > 0xF4 || i + length > text.size()) return i;
-    // The range of the second byte rules out overlong forms, surrogates and code points past U+10FFFF.
-    const unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    const unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (length > 1 && (byte_of(text[i + 1]) < least || byte_of(text[i + 1]) > most)) return i;
-    for (std::size_t k = 2; k < length; ++k) {
-      if (!is_continuation(text[i + k])) return i;
-    }
-    i += length;
+    const Utf8Sequence sequence = decode_utf8(text.substr(i));
+    if (!sequence.is_valid || sequence.code == 0) return i;
+    i += sequence.length;
   }
   return nowhere;
 }

@@ -20,11 +20,16 @@ inline Column read_column(const Node& node) {
 inline Json write_schema(const Schema& schema) {
   Json features = Json::array();
   for (const Column& feature : schema.features) features.push_back(write_column(feature));
-  return {{"features", std::move(features)}, {"target", write_column(schema.target)}};
+  Json result = {{"features", std::move(features)}, {"target", write_column(schema.target)}};
+  if (!schema.missing.empty()) result["missing"] = schema.missing;
+  return result;
 }
 
 inline Schema read_schema(const Node& node) {
-  return {node.member("features").list(read_column), read_column(node.member("target"))};
+  Schema schema{node.member("features").list(read_column), read_column(node.member("target"))};
+  if (node.value().contains("missing"))
+    schema.missing = node.member("missing").list([](const Node& marker) { return marker.text(); });
+  return schema;
 }
 
 /// Checks the file's schema, if it has one, against the inputs and class labels of its model.
