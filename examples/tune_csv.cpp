@@ -1,12 +1,12 @@
 // Finds a good linear model for a column of a CSV file, and predicts other files with it. Run it with --help.
 
-#include <filesystem>
 #include <foldwise/foldwise.hpp>
 #include <foldwise/io/json.hpp>
 #include <iostream>
 
 #include "tune_csv/arguments.hpp"
 #include "tune_csv/columns.hpp"
+#include "tune_csv/destinations.hpp"
 #include "tune_csv/messages.hpp"
 #include "tune_csv/pictures.hpp"
 #include "tune_csv/predict.hpp"
@@ -18,10 +18,8 @@ namespace tune_csv {
 namespace {
 
 void tune(const Arguments& arguments, std::ostream& out) {
-  if (std::error_code absent; std::filesystem::equivalent(arguments.file, arguments.save, absent))
-    fail("--save would overwrite the data in ", arguments.file);
-
-  const fw::Table table = usable_rows(fw::read_csv(arguments.file, arguments.csv), arguments, out);
+  check_destinations(arguments);
+  const fw::Table table = usable_rows(read_table(arguments), arguments, out);
   const fw::Schema schema = choose_schema(table, arguments, out);
   const bool has_classes = !schema.target.levels.empty();
   note_missing_cells(table, schema, out);
@@ -29,9 +27,10 @@ void tune(const Arguments& arguments, std::ostream& out) {
              has_classes ? concat(schema.target.levels.size(), " classes") : "regression", ") from ",
              counted(std::ssize(schema.features), "column"), " of ", counted(table.rows(), "row"), '.');
 
-  const Splits splits = choose_splits(table, schema, arguments);
+  const Splits splits = choose_splits(table, schema, arguments, out);
   const Data training(table.take_rows(splits.holdout.train), schema);
   const Data test(table.take_rows(splits.holdout.test), schema);
+  if (has_classes) check_fold_classes(splits, training.y, schema);
   print_line(out, "Put aside ", counted(test.y.size(), "test row"), ", ", splits.holdout_rule, '.');
 
   const Search search(training, std::ssize(schema.target.levels), splits.folds, arguments.degree, out);
@@ -57,7 +56,8 @@ void tune(const Arguments& arguments, std::ostream& out) {
     std::visit([&](const auto& model) { fw::save(arguments.save, model, schema); }, kept);
     print_line(out, "Wrote ", arguments.save);
   }
-  if (!arguments.pictures.empty()) draw_pictures(arguments.pictures, winner, tested, test, schema.target.name, out);
+  if (!arguments.pictures.empty())
+    draw_pictures(arguments.pictures, winner, tested, learning_folds(splits), test, schema.target.name, out);
 }
 
 void run(const Arguments& arguments) {

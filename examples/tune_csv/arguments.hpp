@@ -53,13 +53,16 @@ Reading FILE (needed only where it is ambiguous)
   --thousands C         . or , or ' or a space
   --header yes|no       whether the first row names the columns
   --skip-lines N        lines to pass over at the top
-  --missing TEXT        a further mark of a missing cell, such as -999
+  --missing TEXT        a further mark of a missing cell, such as -999;
+                        it is saved with the model
 )";
 
 struct Arguments {
   bool help = false;
   std::string file;
   fw::CsvOptions csv;
+  /// Marks of a missing cell, besides those in `csv`.
+  Strings missing;
 
   std::string target;
   std::optional<bool> classes;
@@ -85,14 +88,15 @@ struct Arguments {
 
 // Each of these returns whether it knows the option.
 // clang-format off
-inline bool read_file_option(Option& option, fw::CsvOptions& csv) {
+inline bool read_file_option(Option& option, Arguments& arguments) {
+  fw::CsvOptions& csv = arguments.csv;
   const std::string& name = option.name();
   if (name == "--delimiter") csv.delimiter = option.character();
   else if (name == "--decimal") csv.decimal = option.character();
   else if (name == "--thousands") csv.thousands = option.character();
   else if (name == "--header") csv.header = option.either("yes", "no");
   else if (name == "--skip-lines") csv.skip_lines = option.integer(0);
-  else if (name == "--missing") csv.missing.push_back(option.text());
+  else if (name == "--missing") arguments.missing.push_back(option.text());
   else return false;
   return true;
 }
@@ -137,7 +141,7 @@ inline Arguments parse_arguments(std::span<const std::string> words) {
       Option option(words);
       if (read_tuning_option(option, arguments)) {
         tuning_option = option.name();
-      } else if (!read_predicting_option(option, arguments) && !read_file_option(option, arguments.csv)) {
+      } else if (!read_predicting_option(option, arguments) && !read_file_option(option, arguments)) {
         fail("there is no option ", option.name(), "; see --help");
       }
     } else {

@@ -8,8 +8,29 @@
 
 namespace tune_csv {
 
+/// `markers` are those of a saved model.
+inline fw::Table read_table(const Arguments& arguments, const Strings& markers = {}) {
+  fw::CsvOptions options = arguments.csv;
+  for (const Strings& more : {arguments.missing, markers})
+    options.missing.insert(options.missing.end(), more.begin(), more.end());
+  fw::Table table = fw::read_csv(arguments.file, options);
+  if (table.rows() == 0) fail(arguments.file, " has no rows of data");
+  return table;
+}
+
+inline void note_unused_markers(const fw::Table& table, const Arguments& arguments, std::ostream& notes) {
+  for (const std::string& marker : arguments.missing) {
+    if (!table.has_marker(marker)) print_line(notes, "--missing ", marker, " matches no cell.");
+  }
+}
+
 /// The name as the file spells it. Throws, listing the columns, if there is none such.
 inline std::string column_name(const fw::Table& table, const std::string& name) {
+  const Strings names = table.names();
+  // A name that several columns share can be ignored, though it cannot be read.
+  for (const std::string& shared : contains(names, name) ? Strings{name} : names) {
+    if (lower_case(shared) == lower_case(name) && std::ranges::count(names, shared) > 1) return shared;
+  }
   return table.take_rows({}).schema({name}).features.front().name;
 }
 
@@ -43,25 +64,51 @@ inline bool names_identifier(std::string name) {
   if (name.size() > 2 && std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0 &&
       (name.ends_with("Id") || name.ends_with("ID")))
     return true;
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  name = lower_case(name);
   return contains({"id", "index", "row", "rownames", "unnamed: 0"}, name) || name.ends_with("_id") ||
          name.ends_with(" id");
 }
 
-/// pandas and R write the row numbers in a first column without a name.
-inline bool is_row_numbers(const std::string& name, const Strings& cells) {
-  if (name != "column1" || (cells.front() != "0" && cells.front() != "1")) return false;
-  std::size_t expected = cells.front() == "0" ? 0 : 1;
-  return std::ranges::all_of(cells, [&](const std::string& cell) { return cell == std::to_string(expected++); });
+/// pandas and R write the row numbers in a first column without a name, and keep them when rows are dropped or
+/// shuffled. Without a header no column has a name, so there the numbers must also follow the lines.
+inline bool is_row_numbers(const fw::Table& table, const std::string& name) {
+  if (name != "column1") return false;
+  Index position = 0;
+  const bool has_header = std::ranges::any_of(
+      table.names(), [&](const std::string& other) { return other != concat("column", ++position); });
+  std::set<double> numbers;
+  std::set<double> lags;
+  for (Index row = 0; const std::string& cell : table.text(name)) {
+    const std::optional<double> number = to_number(cell);
+    if (!number || *number != std::floor(*number) || !numbers.insert(*number).second) return false;
+    lags.insert(static_cast<double>(table.line(row++)) - *number);
+  }
+  return has_header || (lags.size() == 1 && *lags.begin() >= 0);
+}
+
+inline Index count_blanks(const fw::Table& table, const std::string& name) {
+  return std::ranges::count_if(table.text(name), [](const std::string& cell) { return cell.empty(); });
+}
+
+/// Whether the filled cells of a column, of which there are some, are all the same.
+inline bool has_one_value(const fw::Table& table, const std::string& name) {
+  const Strings cells = table.drop_missing({name}).text(name);
+  return !cells.empty() && std::ranges::count(cells, cells.front()) == std::ssize(cells);
+}
+
+/// One value or a blank, as in a form's box that is ticked or not.
+inline bool is_tick_box(const fw::Table& table, const std::string& name) {
+  return count_blanks(table, name) > 0 && has_one_value(table, name);
 }
 
 /// Why a column would make a poor feature, if it would.
 inline std::optional<std::string> reason_to_leave_out(const fw::Table& table, const std::string& name) {
   const Strings cells = table.drop_missing({name}).text(name);
   if (cells.empty()) return "it is empty";
-  if (std::ranges::count(cells, cells.front()) == std::ssize(cells)) return "it has only one value";
+  if (is_tick_box(table, name)) return std::nullopt;
+  if (has_one_value(table, name)) return "it has only one value";
   if (std::ranges::all_of(cells, is_date)) return "it holds dates";
-  if (is_row_numbers(name, cells)) return "it numbers the rows";
+  if (is_row_numbers(table, name)) return "it numbers the rows";
   const bool is_numeric = table.is_numeric(name);
   if (is_numeric && !names_identifier(name)) return std::nullopt;
   const Index distinct = std::ssize(std::set<std::string_view>(cells.begin(), cells.end()));
@@ -86,8 +133,12 @@ inline Strings key_columns(const fw::Table& table, const Arguments& arguments) {
 }
 
 inline fw::Table usable_rows(fw::Table table, const Arguments& arguments, std::ostream& notes) {
-  if (table.rows() == 0) fail(arguments.file, " has no rows of data");
-  for (const std::string& name : key_columns(table, arguments)) {
+  note_unused_markers(table, arguments, notes);
+  const Strings keys = key_columns(table, arguments);
+  if (is_tick_box(table, keys.front()))
+    fail("the target \"", keys.front(),
+         "\" has one value and blanks, which count as missing; fill them with a second value");
+  for (const std::string& name : keys) {
     const Index before = table.rows();
     table = table.drop_missing({name});
     if (table.rows() == 0) fail("column \"", name, "\" is empty");
@@ -160,18 +211,28 @@ inline fw::Schema choose_schema(const fw::Table& table, const Arguments& argumen
   if (!has_classes) std::erase(categories, target);
   if (has_classes && table.is_numeric(target)) categories.push_back(target);
 
-  fw::Schema schema = table.schema(choose_features(table, arguments, notes), target, categories);
+  const Strings features = choose_features(table, arguments, notes);
+  Strings tick_boxes = features;
+  std::erase_if(tick_boxes, [&](const std::string& name) { return !is_tick_box(table, name); });
+  categories.insert(categories.end(), tick_boxes.begin(), tick_boxes.end());
+
+  fw::Schema schema = table.schema(features, target, categories);
   if (has_classes) check_classes(table, schema);
-  for (const auto& [name, levels] : schema.features) {
-    if (!levels.empty())
+  for (auto& [name, levels] : schema.features) {
+    if (contains(tick_boxes, name)) {
+      print_line(notes, name, " is a tick box: ", levels.front(), " and blank are its 2 levels.");
+      levels.insert(levels.begin(), "");
+    } else if (!levels.empty()) {
       print_line(notes, name, " is a category: a 0/1 column for each of its ", levels.size(), " levels.");
+    }
   }
   return schema;
 }
 
 inline void note_missing_cells(const fw::Table& table, const fw::Schema& schema, std::ostream& notes) {
   for (const auto& [name, levels] : schema.features) {
-    const Index missing = table.rows() - table.drop_missing({name}).rows();
+    const Index unticked = contains(levels, "") ? count_blanks(table, name) : 0;
+    const Index missing = table.rows() - table.drop_missing({name}).rows() - unticked;
     if (missing == 0) continue;
     print_line(notes, name, " is missing in ", counted(missing, "row"), ": filled with ",
                levels.empty() ? "its mean over" : "its levels' shares of", " the rows that the model is fitted to.");

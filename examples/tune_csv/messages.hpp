@@ -22,6 +22,8 @@ inline std::string for_command_line(std::string message) {
       message.replace(at, setting.size(), option);
   }
   if (message.ends_with(" is not a number")) message += "; correct it, or see --missing, --categories and --ignore";
+  if (message.ends_with(" signs from the file")) message += ", or see --categories and --ignore";
+  if (message.ends_with(" both have it")) message += "; rename one, or --ignore the name to leave out both";
   return on_one_line(message);
 }
 

@@ -7,9 +7,10 @@
 
 namespace tune_csv {
 
-/// `model` is the winner, fitted without the `test` rows.
+/// `model` is the winner, fitted without the `test` rows. The learning curve is drawn on `folds`.
 inline void draw_pictures(const std::filesystem::path& folder, const Trial& winner, const Model& model,
-                          const Data& test, const std::string& target, std::ostream& out) {
+                          const fw::GivenSplits& folds, const Data& test, const std::string& target,
+                          std::ostream& out) {
   const auto draw = [&](const char* name, const fw::Drawable auto& thing, const fw::SvgOptions& options) {
     fw::write_svg(folder / name, thing, options);
     print_line(out, "Wrote ", (folder / name).string());
@@ -18,7 +19,7 @@ inline void draw_pictures(const std::filesystem::path& folder, const Trial& winn
   std::filesystem::create_directories(folder);
   draw("validation_curve.svg", winner.validation_curve(), {.title = title});
 
-  const fw::LearningCurve curve = winner.learning_curve();
+  const fw::LearningCurve curve = winner.learning_curve(folds);
   draw("learning_curve.svg", curve, {.title = title});
 
   if (const auto* regressor = std::get_if<Regressor>(&model)) {
@@ -27,7 +28,11 @@ inline void draw_pictures(const std::filesystem::path& folder, const Trial& winn
     plot.add_curve("no error", [](double prediction) { return prediction; });
     draw("test_predictions.svg", plot, {.title = title, .x_label = "predicted " + target, .y_label = target});
   }
-  out << '\n' << fw::diagnose(curve);
+  if (curve.values.size() > 1) {
+    out << '\n' << fw::diagnose(curve);
+  } else {
+    out << "\nNo diagnosis: the folds have too few rows for a learning curve of more than one point.\n";
+  }
 }
 
 }  // namespace tune_csv

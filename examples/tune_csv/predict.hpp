@@ -8,42 +8,47 @@
 
 namespace tune_csv {
 
-/// Quoted as in RFC 4180, and with an apostrophe before what a spreadsheet would run as a formula.
-inline std::string csv_cell(std::string text) {
-  const std::size_t start = text.find_first_not_of(" \t\r\n");
-  if (start != std::string::npos && text.find_first_of("=+-@") == start && !to_number(text)) text.insert(0, "'");
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
+/// Its cells are `texts` or, if there are none, `numbers`.
 struct OutputColumn {
   std::string name;
-  Strings cells;
+  Strings texts = {};
+  Eigen::VectorXd numbers = {};
 };
 
-inline OutputColumn numeric_column(const std::string& name, const Eigen::VectorXd& values) {
-  OutputColumn column{name, {}};
-  for (const double value : values) column.cells.push_back(to_exact_text(value));
-  return column;
+inline void print_csv(std::ostream& out, const std::vector<OutputColumn>& columns, Index rows) {
+  fw::CsvWriter csv;
+  for (const OutputColumn& column : columns) csv.text(column.name);
+  csv.end_row();
+  for (Index i = 0; i < rows; ++i) {
+    for (const OutputColumn& column : columns) {
+      if (column.texts.empty()) {
+        csv.number(column.numbers[i]);
+      } else {
+        csv.text(column.texts[static_cast<std::size_t>(i)]);
+      }
+    }
+    csv.end_row();
+    out << csv.take();
+  }
 }
 
-inline void print_csv(std::ostream& out, const std::vector<OutputColumn>& columns) {
-  const auto print_row = [&](const auto& cell_of) {
-    for (const OutputColumn& column : columns)
-      out << csv_cell(cell_of(column)) << (&column == &columns.back() ? '\n' : ',');
-  };
-  print_row([](const OutputColumn& column) { return column.name; });
-  for (std::size_t i = 0; i < columns.front().cells.size(); ++i)
-    print_row([i](const OutputColumn& column) { return column.cells[i]; });
+/// An empty row gets no prediction, which shifts those after it.
+inline void note_empty_rows(const fw::Table& table, std::ostream& notes) {
+  Index count = 0;
+  Index first = 0;
+  for (Index row = 0; row < table.rows(); ++row) {
+    if (count == 0) first = table.line(row) - table.lines_skipped(row);
+    count += table.lines_skipped(row);
+  }
+  if (count > 0)
+    print_line(notes, "No prediction for ", counted(count, "empty row"), ", the first on line ", first,
+               "; write NA in a row to keep it.");
 }
 
 /// One row of `out` for each of the file's, in its order.
 inline void predict(const Arguments& arguments, std::ostream& out, std::ostream& notes) {
   const fw::Schema schema = fw::load_schema(arguments.model);
-  const fw::Table table = fw::read_csv(arguments.file, arguments.csv);
-  if (table.rows() == 0) fail(arguments.file, " has no rows of data");
+  const fw::Table table = read_table(arguments, schema.missing);
   // The schema finds the columns by name, and encodes them as they were in training.
   const Eigen::MatrixXd X = table.matrix(schema, fw::Missing::keep);
 
@@ -51,16 +56,18 @@ inline void predict(const Arguments& arguments, std::ostream& out, std::ostream&
   for (const std::string& name : column_names(table, arguments.keep)) columns.push_back({name, table.text(name)});
   const std::string heading = "predicted_" + schema.target.name;
   if (schema.target.levels.empty()) {
-    columns.push_back(numeric_column(heading, fw::load<Regressor>(arguments.model).predict(X)));
+    columns.push_back({.name = heading, .numbers = fw::load<Regressor>(arguments.model).predict(X)});
   } else {
     const auto model = fw::load<Classifier>(arguments.model);
     columns.push_back({heading, schema.class_names(model.predict(X))});
     const Eigen::MatrixXd probabilities = model.predict_proba(X);
     for (Index k = 0; const std::string& name : schema.class_names(model.classes()))
-      columns.push_back(numeric_column("probability_" + name, probabilities.col(k++)));
+      columns.push_back({.name = "probability_" + name, .numbers = probabilities.col(k++)});
   }
+  note_unused_markers(table, arguments, notes);
+  note_empty_rows(table, notes);
   note_missing_cells(table, schema, notes);
-  print_csv(out, columns);
+  print_csv(out, columns, table.rows());
 }
 
 }  // namespace tune_csv

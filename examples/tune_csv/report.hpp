@@ -20,6 +20,11 @@ inline void print_trials(std::ostream& out, const std::vector<Trial>& trials, co
   print_table(out, rows);
   if (std::ranges::min_element(trials, {}, &Trial::loss)->degree > winner.degree)
     out << "A higher degree is better by no more than its standard error, so the lower wins.\n";
+  if (!winner.edge.empty()) {
+    print_line(
+        out, "The winner's alpha is the ", winner.edge, " tried: ",
+        winner.edge == "largest" ? "the features tell next to nothing." : "a weaker penalty may be better still.");
+  }
 }
 
 inline void print_test_error(std::ostream& out, const Regressor& model, const Data& training, const Data& test,

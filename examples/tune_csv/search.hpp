@@ -12,12 +12,14 @@ struct Trial {
   std::string name = {};
   int degree = 1;
   std::optional<double> alpha = {};
+  /// "smallest" or "largest" if the alpha is at that end of those tried.
+  std::string edge = {};
   double loss = 0;
   double standard_error = 0;
   std::function<Model(const Data&)> fit = {};
   /// These two use the `Search` that made the trial.
   std::function<fw::ValidationCurve()> validation_curve = {};
-  std::function<fw::LearningCurve()> learning_curve = {};
+  std::function<fw::LearningCurve(const fw::GivenSplits&)> learning_curve = {};
 };
 
 /// The log loss tells apart classifiers that make the same number of mistakes.
@@ -47,6 +49,8 @@ class Search {
 
  private:
   static constexpr Index alphas_tried = 30;
+  /// If the smallest is best, these follow, each half the one before.
+  static constexpr Index further_alphas = 10;
   // These keep a search short.
   static constexpr double most_coefficients = 500;
   static constexpr double most_cells = 5e7;
@@ -98,17 +102,29 @@ class Search {
       penalised.alpha = alpha;
       return make_pipeline(degree, penalised, imputer...);
     };
-    const fw::Grid grid{at_alpha,
-                        fw::Axis{"alpha", fw::alpha_grid(at_alpha(1), data_.X, data_.y, {.count = alphas_tried})}};
-    const auto search =
-        fw::grid_search(grid, data_.X, data_.y, folds_, loss_for(last), {.progress = fw::ProgressBar{}});
+    const auto grid_of = [&](const Eigen::VectorXd& values) { return fw::Grid{at_alpha, fw::Axis{"alpha", values}}; };
+    const auto search_over = [&](const Eigen::VectorXd& values) {
+      return fw::grid_search(grid_of(values), data_.X, data_.y, folds_, loss_for(last),
+                             {.progress = fw::ProgressBar{}});
+    };
+    Eigen::VectorXd alphas = fw::alpha_grid(at_alpha(1), data_.X, data_.y, {.count = alphas_tried});
+    auto search = search_over(alphas);
+    if (search.best_index() == alphas_tried - 1) {
+      alphas.conservativeResize(alphas_tried + further_alphas);
+      for (Index i = alphas_tried; i < alphas.size(); ++i) alphas[i] = alphas[i - 1] / 2;
+      search = search_over(alphas);
+    }
+    const Index best = search.best_index();
     std::tie(last.alpha) = search.best_parameters();
     const Trial trial{.name = name,
                       .degree = degree,
                       .alpha = last.alpha,
+                      .edge = best == 0                   ? "largest"
+                              : best == alphas.size() - 1 ? "smallest"
+                                                          : "",
                       .loss = search.best_score(),
-                      .standard_error = search.standard_errors()[search.best_index()]};
-    return with_actions(trial, grid, last, imputer...);
+                      .standard_error = search.standard_errors()[best]};
+    return with_actions(trial, grid_of(alphas), last, imputer...);
   }
 
   /// Adds what is done only for the winner.
@@ -119,7 +135,9 @@ class Search {
     const auto loss = loss_for(last);
     trial.fit = [kept](const Data& data) -> Model { return kept.fit(data.X, data.y); };
     trial.validation_curve = [=, this] { return fw::validation_curve(grid, data_.X, data_.y, folds_, loss); };
-    trial.learning_curve = [=, this] { return fw::learning_curve(searched, data_.X, data_.y, folds_, loss); };
+    trial.learning_curve = [=, this](const fw::GivenSplits& folds) {
+      return fw::learning_curve(searched, data_.X, data_.y, folds, loss);
+    };
     return trial;
   }
 

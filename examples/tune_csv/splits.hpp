@@ -16,6 +16,8 @@ struct Splits {
   /// How the test rows and the folds were chosen, in words.
   std::string holdout_rule;
   std::string fold_rule;
+  /// Whether each fold trains on more rows than the one before.
+  bool folds_grow = false;
 };
 
 /// A target for splitters that only need its length.
@@ -48,9 +50,35 @@ inline void check_enough(Index units, const char* noun, Index needed, const Argu
        " folds; lower --folds or --test-fraction, or get more data");
 }
 
+/// Whether the cells are months like 01.2015, or like 2015.9 and 2015.10, which as decimals are out of order.
+inline bool are_dotted_months(const Strings& cells) {
+  const auto is_within = [](const std::string& digits, double least, double most) {
+    const double value = to_number(digits).value_or(0);
+    return value >= least && value <= most;
+  };
+  bool month_first = true;
+  bool year_first = true;
+  std::set<std::size_t> lengths;
+  for (const std::string& cell : cells) {
+    const std::size_t dot = cell.find('.');
+    if (dot == std::string::npos) return false;
+    const std::string left = cell.substr(0, dot);
+    std::string right = cell.substr(dot + 1);
+    lengths.insert(right.size());
+    year_first = year_first && is_within(left, 1800, 2200) && is_within(right, 1, 12);
+    if (right.size() < 4) right.resize(4, '0');  // a spreadsheet turns 01.2020 into 1.202
+    month_first = month_first && is_within(left, 1, 12) && is_within(right, 1800, 2200);
+  }
+  return (month_first && lengths.contains(4)) || (year_first && lengths.size() > 1);
+}
+
 /// Numbers, or dates whose order as text is their order in time.
 inline fw::Groups read_times(const fw::Table& table, const std::string& name) {
   const Strings cells = table.text(name);
+  if (are_dotted_months(cells)) {
+    fail("column \"", name, "\": cannot order months like \"", cells.front(),
+         "\"; write them like 2024-01, or for sorted rows use --in-order");
+  }
   if (!is_date(cells.front()) && table.is_numeric(name)) return table.vector(name);
   const std::string shape = shape_of(cells.front());
   const bool starts_with_year = shape.starts_with("9999-99") || shape.starts_with("9999/99");
@@ -72,7 +100,28 @@ inline Splits split_by_time(const fw::Groups& times, Index rows, const Arguments
   const fw::Groups earlier = times.for_rows(holdout.train);
   fw::GivenSplits folds = list_splits(fw::TimeSeriesSplit{.folds = arguments.folds}, blank(earlier.count()));
   for (fw::Split& fold : folds.splits) fold = split_rows(fold, earlier, std::ssize(holdout.train));
-  return {holdout, folds, "the newest", "in order of time"};
+  return {holdout, folds, "the newest", "in order of time", true};
+}
+
+inline Splits split_by_time_column(const fw::Table& table, const Arguments& arguments) {
+  const fw::Groups times = read_times(table, arguments.time);
+  Splits splits = split_by_time(times, table.rows(), arguments);
+  const Rows ranks = times.ranks("tune_csv", table.rows());
+  const auto [first, last] =
+      std::ranges::minmax(splits.holdout.test, {}, [&](Index row) { return ranks[static_cast<std::size_t>(row)]; });
+  const Strings ends = table.take_rows({first, last}).text(arguments.time);
+  splits.holdout_rule += concat(": from ", ends.front(), " to ", ends.back());
+  return splits;
+}
+
+/// A group that is spelled in two ways would otherwise be on both sides of a split.
+inline fw::Groups read_groups(const fw::Table& table, const std::string& name, std::ostream& notes) {
+  const fw::Groups groups = table.keys(name);
+  if (const Index spellings = fw::Groups(table.text(name)).count(); spellings > groups.count()) {
+    print_line(notes, name, " has ", spellings, " spellings of ", counted(groups.count(), "group"),
+               ": letter case, spaces and the form of a number do not count.");
+  }
+  return groups;
 }
 
 inline Splits split_by_group(const fw::Groups& groups, Index rows, const Arguments& arguments) {
@@ -92,10 +141,11 @@ Splits split_at_random(const Eigen::VectorXd& y, const char* rule, const Argumen
   return {holdout, list_splits(KFold{.folds = arguments.folds, .seed = arguments.seed}, y(holdout.train)), rule, rule};
 }
 
-inline Splits choose_splits(const fw::Table& table, const fw::Schema& schema, const Arguments& arguments) {
+inline Splits choose_splits(const fw::Table& table, const fw::Schema& schema, const Arguments& arguments,
+                            std::ostream& notes) {
   const Index rows = table.rows();
-  if (!arguments.time.empty()) return split_by_time(read_times(table, arguments.time), rows, arguments);
-  if (!arguments.group.empty()) return split_by_group(table.text(arguments.group), rows, arguments);
+  if (!arguments.time.empty()) return split_by_time_column(table, arguments);
+  if (!arguments.group.empty()) return split_by_group(read_groups(table, arguments.group, notes), rows, arguments);
   if (arguments.in_order) {
     Rows positions(static_cast<std::size_t>(rows));
     std::iota(positions.begin(), positions.end(), 0);
@@ -104,6 +154,30 @@ inline Splits choose_splits(const fw::Table& table, const fw::Schema& schema, co
   const Eigen::VectorXd y = table.vector(schema);
   if (schema.target.levels.empty()) return split_at_random<fw::Holdout, fw::KFold>(y, "at random", arguments);
   return split_at_random<fw::StratifiedHoldout, fw::StratifiedKFold>(y, "stratified by class", arguments);
+}
+
+/// Splits by time or group are not stratified. `labels` are those of the rows that the folds split.
+inline void check_fold_classes(const Splits& splits, const Eigen::VectorXd& labels, const fw::Schema& schema) {
+  for (Index number = 1; const fw::Split& fold : splits.folds.splits) {
+    const double label = labels[fold.train.front()];
+    if (std::ranges::all_of(fold.train, [&](Index row) { return labels[row] == label; })) {
+      fail("fold ", number, " would train on ", counted(std::ssize(fold.train), "row"), " of class \"",
+           schema.class_name(static_cast<Index>(label)), "\" alone; ",
+           splits.folds_grow ? "lower --folds, or remove the oldest rows"
+                             : "try another --seed, or get more groups with the other classes");
+    }
+    ++number;
+  }
+}
+
+/// A learning curve ends at the size of its smallest fold, so of folds that grow it takes only the last: those
+/// with three quarters of the most rows.
+inline fw::GivenSplits learning_folds(const Splits& splits) {
+  fw::GivenSplits folds = splits.folds;
+  const std::size_t most = folds.splits.back().train.size();
+  if (splits.folds_grow)
+    std::erase_if(folds.splits, [&](const fw::Split& fold) { return 4 * fold.train.size() < 3 * most; });
+  return folds;
 }
 
 }  // namespace tune_csv

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -40,16 +41,16 @@ inline std::string to_text(double value, int digits) {
   return {start, std::to_chars(start, start + buffer.size(), value, std::chars_format::general, digits).ptr};
 }
 
-/// The fewest digits that read back as the same number.
-inline std::string to_exact_text(double value) {
-  std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
-}
-
 inline std::optional<double> to_number(const std::string& text) {
   char* end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
   return !text.empty() && *end == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+/// Of ASCII letters.
+inline std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
 inline Strings split_at_commas(const std::string& list) {

@@ -79,7 +79,7 @@ near "$(cell 2 1)" 21.5
 near "$(cell 3 1)" 10.3333333
 run new.csv --model houses.json --keep remark
 says '"a, ""b""",'
-says "'=1+1,"
+says "\"'=1+1\","
 [[ $(cell 3 1) == 007 ]] || fail "007 must stay text"
 printf 'area,distance,side\n1,2,east\n' >east.csv
 refuses 'line 2, column "side": "east" is an unseen level' east.csv --model houses.json
@@ -168,6 +168,93 @@ run ambiguous.csv --target y --decimal=.
 near "$(value_of x)" 2000
 never_says "Left out"
 
+# One patient in several spellings is one group.
+generate patient,x,y 60 'p = i % 10; print (i > 40 ? "\"p" p " \"" : i > 20 ? "P" p : "p" p), i, 2 * i' >spelled.csv
+generate patient,x,y 60 'print i % 10 (i > 30 ? ".0" : ""), i, 2 * i' >numbered.csv
+for file in spelled.csv numbered.csv; do
+  run "$file" --target y --group patient --degree 1
+  says "spellings of 10 groups"
+  says "Put aside 12 test rows, 2 of the 10 groups"
+done
+
+# y = 2 x. The marker stands for the mean, 20, also in a later file.
+generate x,y 40 'print i < 40 ? i : "-999.0", i < 40 ? 2 * i : 40' >marked.csv
+run marked.csv --target y --missing -999 --missing none --degree 1 --save marked.json
+says "x is missing in 1 row"
+says "--missing none matches no cell"
+never_says "-999 matches"
+printf 'x,k\n5,a\n,\n-999,b\n' >new.csv
+run new.csv --model marked.json
+near "$(cell 2 1)" 40 1e-3
+says "No prediction for 1 empty row, the first on line 3" err
+
+# The 5 folds of 48 rows train on 8 to 40, and the curve must pass 30. Where the last has 2, the curve is one point.
+generate x,y 60 'print i % 7, 2 * (i % 7) + i % 3' >series.csv
+run series.csv --target y --in-order --degree 1 --pictures series
+says ">30</text>" series/learning_curve.svg
+says "Diagnosis:"
+head -n 5 series.csv >few.csv
+run few.csv --target y --in-order --folds 2 --degree 1 --pictures few
+says "No diagnosis"
+
+# An index with gaps is no feature, but the first column of a file without a header is.
+generate ,x,y 30 'print 3 * i, i % 7, i == 5 ? "" : 2 * (i % 7)' >indexed.csv
+run indexed.csv --target y --degree 1
+says "Left out column1: it numbers the rows"
+tail -n +2 indexed.csv >bare.csv
+run bare.csv --target column3 --degree 1
+says "from 2 columns"
+
+run days.csv --target y --time day --degree 1
+says "from 2024-03-09 to 2024-03-10"
+generate month,x,y 36 'print sprintf("%02d.%d", 1 + i % 12, 2015 + i / 12), i, i' >months.csv
+refuses "cannot order months" months.csv --target y --time month
+generate month,x,y 36 'print sprintf("%d.%d", 2015 + i / 12, 1 + i % 12), i, i' >months.csv
+refuses "cannot order months" months.csv --target y --time month
+generate year,x,y 40 'print sprintf("%.2f", 2015 + i / 4), i, i' >years.csv
+run years.csv --target y --time year --degree 1
+says "from 2023.25 to 2025.00"
+
+# y = x, and 20 more where the box is ticked.
+generate smoker,x,y 40 'print i % 3 ? "" : "x", i, i + (i % 3 ? 0 : 20)' >ticks.csv
+run ticks.csv --target y --degree 1 --save ticks.json
+says "smoker is a tick box"
+never_says "is missing"
+printf 'smoker,x\n,1\nx,1\n' >new.csv
+run new.csv --model ticks.json
+near "$(cell 1 1)" 1
+near "$(cell 2 1)" 21
+refuses "one value and blanks" ticks.csv --target smoker
+
+generate x,y 40 'print i, "$" 10 * (i % 4)' >prices.csv
+refuses "currency or percent sign" prices.csv --target y
+refuses "currency or percent sign" prices.csv --target x
+
+# Classes that x separates want ever less penalty.
+run sizes.csv --target size --degree 1
+says "The winner's alpha is the smallest tried"
+
+generate t,x,y 50 'print i, i % 7, (i > 20 && i % 2 ? "b" : "a")' >late.csv
+refuses 'of class "a" alone; lower --folds' late.csv --target y --time t
+generate x,x,k,y 30 'print i, i % 4, i % 7, 2 * (i % 7)' >twice.csv
+refuses "--ignore the name" twice.csv --target y
+run twice.csv --target y --ignore X --degree 1
+near "$(value_of k)" 2
+# On an exact line the lasso's error is var(y) (alpha / largest alpha)^2, which is over 1e-5 at a ratio of 1e-3.
+awk '$1 == "Lasso" { exit !($4 < 1e-8) }' out || fail "the grid of alphas was not extended"
+tr , '|' <parabola.csv >pipes.csv
+refuses "set --delimiter" pipes.csv --target y
+(printf 'Instrument,XR-7\nRate,100\n\n' && cat parabola.csv) >titled.csv
+refuses "set --skip-lines to 3" titled.csv --target y
+
+# Only a model is overwritten, and a bad path is refused before any work.
+run parabola.csv --target y --save ticks.json
+for option in "--save days.csv" "--save pictures" "--save absent/model.json" "--pictures days.csv/pictures"; do
+  refuses "$option" parabola.csv --target y "${option% *}" "${option#* }"
+  [[ ! -s out ]] || fail "it must refuse before the search"
+done
+says day,x,y days.csv
+
 : >empty.csv
 head -n 4 parabola.csv >short.csv
 sed '5s/^104/1o4/' parabola.csv >typo.csv
@@ -187,6 +274,5 @@ refuses '--folds is "1"' parabola.csv --target y --folds 1
 refuses "only one of" houses.csv --target price --time id --group side
 refuses "--target is for tuning" houses.csv --target price --model houses.json
 refuses "would overwrite" parabola.csv --target y --save ./parabola.csv
-refuses "absent/model.json" parabola.csv --target y --save absent/model.json
 refuses "is text" sizes.csv --target size --task regression
 refuses "each class needs 3" houses.csv --target remark
