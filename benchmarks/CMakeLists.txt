@@ -25,7 +25,8 @@ foldwise_strict_target(approximation_error)
 
 # compare.py times the commands that compile these files.
 add_library(benchmark_compile_time OBJECT EXCLUDE_FROM_ALL
-  compile_time/header.cpp compile_time/ridge_fit.cpp compile_time/polynomial_search.cpp)
+  compile_time/header.cpp compile_time/ridge_fit.cpp compile_time/narrow_ridge_fit.cpp
+  compile_time/polynomial_search.cpp)
 foldwise_strict_target(benchmark_compile_time)
 
 set(FOLDWISE_MLPACK "" CACHE PATH "A conda environment that holds mlpack and OpenBLAS")

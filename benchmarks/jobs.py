@@ -232,6 +232,8 @@ JOBS = [
 
     Job("Compile: the header alone", TINY, Compilation("header.cpp"), MLPACK_COMPILATION, Speedup(6)),
     Job("Compile: a Ridge fit", TINY, Compilation("ridge_fit.cpp"), MLPACK_COMPILATION, Speedup(1.5)),
+    Job("Compile: a Ridge fit, including only its header", TINY, Compilation("narrow_ridge_fit.cpp"),
+        MLPACK_COMPILATION, Speedup(1.5)),
     Job("Compile: a polynomial search", TINY, Compilation("polynomial_search.cpp"), MLPACK_COMPILATION, Speedup(1)),
 ]
 # fmt: on

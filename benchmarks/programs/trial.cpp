@@ -37,17 +37,17 @@ void Trial::save(double alpha, const Eigen::VectorXd& coefficients) const {
   save(Eigen::VectorXd::Constant(1, alpha), coefficients);
 }
 
-int run_program(int argc, char** argv, const Tasks& tasks) {
+int run_program(int argc, char** argv, const Tasks& known) {
   benchmark::Initialize(&argc, argv);
-  if (argc != 5 || !tasks.contains(argv[1])) {
+  if (argc != 5 || !known.contains(argv[1])) {
     std::cerr << "Usage: " << argv[0] << " TASK default|one_thread|avx2 DATA_FOLDER SOLUTIONS_FILE\nTasks:\n";
-    for (const auto& [name, task] : tasks) {
+    for (const auto& [name, task] : known) {
       std::cerr << "  " << name << '\n';
     }
     return 2;
   }
   try {
-    tasks.at(argv[1])(Trial{argv[1], argv[2], argv[4]}, read_data(argv[3]));
+    known.at(argv[1])(Trial{argv[1], argv[2], argv[4]}, read_data(argv[3]));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -39,6 +39,6 @@ using Task = std::function<void(const Trial&, const Data&)>;
 using Tasks = std::map<std::string, Task>;
 
 /// The whole of a benchmark program: PROGRAM TASK VARIANT DATA_FOLDER SOLUTIONS_FILE [Google Benchmark's flags].
-int run_program(int argc, char** argv, const Tasks& tasks);
+int run_program(int argc, char** argv, const Tasks& known);
 
 }  // namespace benchmarks

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <foldwise/core/errors.hpp>
+#include <foldwise/core/reductions.hpp>
 #include <foldwise/core/types.hpp>
 #include <foldwise/core/view.hpp>
 #include <string_view>
@@ -44,7 +45,7 @@ FOLDWISE_OUT_OF_LINE inline void check_weights(std::string_view caller, const Ve
     reject(caller, "weights has ", weights.size(), " values for ", rows, " rows; give one weight per row");
   }
   check_non_negative(caller, "weights", as_span(weights));
-  const double total = weights.sum();
+  const double total = sum_of(weights);
   if (total == 0) reject(caller, "weights are all zero; at least one must be positive");
   if (!std::isfinite(total)) reject(caller, "weights sum to ", total, "; scale them down");
 }

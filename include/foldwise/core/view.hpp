@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/memory.hpp>
+#include <foldwise/core/reductions.hpp>
 #include <type_traits>
 
 namespace foldwise::detail {

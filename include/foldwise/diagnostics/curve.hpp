@@ -47,7 +47,7 @@ inline CurveScores curve_scores(MatrixXd scores, const VectorXd& fold_weights) {
   result.mean = result.deviation = filled(result.scores.rows(), 0);
   for (Index i = 0; i < result.mean.size(); ++i) {
     const auto average = [&](const auto& term) {
-      return weighted_sum(folds, &fold_weights, term) / fold_weights.sum();
+      return weighted_sum(folds, &fold_weights, term) / sum_of(fold_weights);
     };
     result.mean[i] = average([&](Index fold) { return result.scores(i, fold); });
     const double variance = average([&](Index fold) { return square(result.scores(i, fold) - result.mean[i]); });

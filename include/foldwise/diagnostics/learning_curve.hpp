@@ -40,13 +40,13 @@ inline VectorXd constant_prediction(const Recorder& recorder, IndexSpan rows, bo
   const VectorXd weights = data.weights_of(rows);
   if (!are_labels && !recorder.wants_probabilities()) {
     VectorXd means = product(view(select_rows(data.y, rows)).transposed(), weights);
-    set_scaled(means.data(), 1 / weights.sum(), means.data(), means.size());
+    set_scaled(means.data(), 1 / sum_of(weights), means.data(), means.size());
     return means;
   }
   const Classes classes(data.caller, "y", {data.y.data, to_size(data.rows())});
   VectorXd shares = filled(classes.size(), 0);
   for (const Index row : rows) shares[classes.find(data.y(row, 0))] += data.weight(row);
-  set_scaled(shares.data(), 1 / weights.sum(), shares.data(), shares.size());
+  set_scaled(shares.data(), 1 / sum_of(weights), shares.data(), shares.size());
   return recorder.wants_probabilities() ? shares : filled(1, classes.label(descending_order(as_span(shares)).front()));
 }
 

@@ -87,11 +87,11 @@ class FoldMoments {
   [[nodiscard]] Index next_row() const { return next_row_; }
   void set_next_row(Index row) { next_row_ = row; }
 
-  void merge_fold(const Fold& fold, double precision) {
+  void merge_fold(const Fold& fold, double spacing) {
     make_folds("FoldMoments::merge", {fold.label});
     place_of(fold.label)->rows += fold.rows;
     place_of(fold.label)->summary.merge(fold.summary);
-    precision_ = std::max(precision_, precision);
+    precision_ = std::max(precision_, spacing);
   }
 
  private:

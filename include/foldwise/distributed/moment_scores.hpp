@@ -29,7 +29,7 @@ class MomentScores {
                    score_split(split, families);
                    meter.advance(candidates);
                  });
-    if (fold_weights_.sum() == 0) reject(data.caller, "the weights of all test rows are zero");
+    if (sum_of(fold_weights_) == 0) reject(data.caller, "the weights of all test rows are zero");
     meter.finish();
   }
 

@@ -20,7 +20,7 @@ inline OutOfBag score_out_of_bag(const BallotBox& box, const Dataset& data, cons
   OutOfBag result{box.rows(), box.means()};
   const Eigen::VectorXi labels = classes.size() > 0 ? winners(result.predictions, classes) : Eigen::VectorXi();
   const VectorXd weights = data.weights_of(result.rows);
-  const double total = weights.sum() * to_double(data.targets());
+  const double total = sum_of(weights) * to_double(data.targets());
   for (Index i = 0; i < weights.size(); ++i) {
     for (Index t = 0; t < data.targets(); ++t) {
       const double truth = data.y(at(result.rows, i), t);

@@ -23,7 +23,7 @@ class Bootstrap {
   /// Borrows the data.
   Bootstrap(const Dataset& data, double fraction) : data_(data), rows_(data.weighted(consecutive(data.rows()))) {
     const VectorXd* weights = data.weights;
-    are_counts_ = weights != nullptr && weights->sum() <= greatest_mean_count * to_double(std::ssize(rows_)) &&
+    are_counts_ = weights != nullptr && sum_of(*weights) <= greatest_mean_count * to_double(std::ssize(rows_)) &&
                   std::all_of(weights->begin(), weights->end(), [](double w) { return w == std::floor(w); });
     for (const Index row : rows_)
       tickets_.insert(tickets_.end(), are_counts_ ? static_cast<std::size_t>(data.weight(row)) : 1, row);

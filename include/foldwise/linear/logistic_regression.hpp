@@ -42,7 +42,7 @@ struct LogisticRegression {
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
   [[nodiscard]] bool has_strictly_convex_penalty() const {
-    return l1_ratio < 1 && (penalty_factors.size() == 0 || penalty_factors.minCoeff() > 0);
+    return l1_ratio < 1 && (penalty_factors.size() == 0 || detail::least_of(penalty_factors) > 0);
   }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {

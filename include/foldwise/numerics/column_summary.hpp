@@ -7,11 +7,11 @@ namespace foldwise {
 /// The weighted mean and variance of each feature over some rows.
 class ColumnSummary {
  public:
-  /// `summary` may have further columns, after the features. `precision` is the input scalar's epsilon.
-  ColumnSummary(detail::SquareSummary summary, Index features, double precision)
+  /// `summary` may have further columns, after the features. `spacing` is the input scalar's epsilon.
+  ColumnSummary(detail::SquareSummary summary, Index features, double spacing)
       : summary_(std::move(summary)),
         features_(features),
-        precision_(precision),
+        precision_(spacing),
         uncancelled_(std::sqrt(std::clamp(2 * (1 - summary_.centre.heaviest / weight()), 0.0, 1.0))) {}
 
   [[nodiscard]] Index size() const { return features_; }

@@ -46,7 +46,7 @@ struct Dataset {
 
   [[nodiscard]] VectorXd roots_of(IndexSpan chosen) const {
     VectorXd roots = weights_of(chosen);
-    if (weights != nullptr) roots = roots.cwiseSqrt();
+    if (weights != nullptr) roots = square_roots(roots);
     return roots;
   }
 
@@ -100,7 +100,7 @@ struct Dataset {
     check_has_rows(caller, rows(), x->cols());
     if (weights == nullptr) return;
     check_weights(caller, *weights, rows());
-    if (weights->minCoeff() == 0) check_features();
+    if (least_of(*weights) == 0) check_features();
   }
 
   void check_features() const {

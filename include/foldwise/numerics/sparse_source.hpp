@@ -100,8 +100,8 @@ class SparseSource final : public Source, SparseOperations {
     SquareSummary summary(cols());
     Centre& centre = summary.centre;
     centre.rows = std::ssize(rows);
-    centre.weight = weights.sum();
-    centre.heaviest = weights.maxCoeff();
+    centre.weight = sum_of(weights);
+    centre.heaviest = greatest_of(weights);
     Indices counts(to_size(cols()), 0);
     VectorXd absent = filled(cols(), centre.weight);
     for_each_entry(rows, [&](Index place, Index j, double value) {

@@ -9,10 +9,10 @@ namespace foldwise::detail {
 /// collinear up to that rounding. While this lives, fits on the calling thread know it of one such copy.
 class WidenedCopy {
  public:
-  /// `precision` is the relative spacing of the original's scalar type. Only a `MatrixXd` can be such a copy.
+  /// `spacing` is the epsilon of the original's scalar type. Only a `MatrixXd` can be such a copy.
   template <class Matrix>
-  WidenedCopy([[maybe_unused]] const Matrix& copy, double precision)
-      : precision_(precision), outer_(std::exchange(innermost(), this)) {
+  WidenedCopy([[maybe_unused]] const Matrix& copy, double spacing)
+      : precision_(spacing), outer_(std::exchange(innermost(), this)) {
     if constexpr (std::same_as<Matrix, MatrixXd>) values_ = copy.data();
   }
   WidenedCopy(const WidenedCopy&) = delete;

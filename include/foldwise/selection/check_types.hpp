@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/selection/folds.hpp>
 #include <foldwise/selection/metric_list.hpp>
 #include <foldwise/selection/refits.hpp>
 

@@ -187,7 +187,7 @@ struct LogLossRule {
         reject(name, "row ", i, " has the probability ", probability, "; it must be from 0 to 1");
       return -std::log(std::clamp(probability, epsilon, 1.0));
     });
-    return total / (rows.weights != nullptr ? rows.weights->sum() : to_double(rows.y.size()));
+    return total / (rows.weights != nullptr ? sum_of(*rows.weights) : to_double(rows.y.size()));
   }
 };
 

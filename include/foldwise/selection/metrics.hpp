@@ -69,7 +69,7 @@ class BuiltInMetric {
 
   /// For one target, whose arguments are known to be sound.
   static double score(const double* y, const double* predictions, Index rows, const VectorXd* weights) {
-    const double weight = weights != nullptr ? weights->sum() : to_double(rows);
+    const double weight = weights != nullptr ? sum_of(*weights) : to_double(rows);
     if constexpr (RowMetric<Derived>) {
       return weighted_sum(rows, weights, [=](Index i) { return Derived::of_row(y[i], predictions[i]); }) / weight;
     } else {

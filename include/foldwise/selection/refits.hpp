@@ -36,7 +36,7 @@ struct Sample {
     } else {
       x = copy_rows(data, rows);
     }
-    if (weights.size() > 0 && weights.sum() == 0)
+    if (weights.size() > 0 && sum_of(weights) == 0)
       reject(data.caller, "the weights of a split's training rows are all zero");
   }
 

@@ -17,7 +17,7 @@ class ScoreTable {
     if (data.weights != nullptr && !metric_.takes_weights) {
       reject(data.caller, "weights were given, but the metric cannot be called as metric(y, predictions, weights)");
     }
-    if (data.weights != nullptr && data.weights_of(folds.tested()).sum() == 0)
+    if (data.weights != nullptr && sum_of(data.weights_of(folds.tested())) == 0)
       reject(data.caller, "the weights of all test rows are zero");
     if (metric_.is_pooled && side == Side::test) {
       PredictionRecorder recorder(data, folds, candidates, &scorer);
@@ -79,7 +79,7 @@ class ScoreTable {
     const double squares = weighted_sum(scores_.cols(), &fold_weights_, [&](Index fold) {
       return square(scores_(candidate, fold) - means_[candidate]);
     });
-    return std::sqrt(squares / fold_weights_.sum() / to_double(folds - 1));
+    return std::sqrt(squares / sum_of(fold_weights_) / to_double(folds - 1));
   }
 
   /// Lower is better; a failed candidate is worst.
@@ -115,7 +115,7 @@ class ScoreTable {
       if (failure(c)) erase_scores(c);
     }
     constexpr Index chunk = 4096;
-    const double total = fold_weights_.sum();
+    const double total = sum_of(fold_weights_);
     means_ =
         sum_chunks(scores_.rows(), 1, divide_up(scores_.cols(), chunk), to_double(scores_.size()),
                    [&](Index index, View sum, Scratch& /*scratch*/) {

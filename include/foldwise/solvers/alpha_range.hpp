@@ -21,10 +21,10 @@ inline AlphaRange ridge_alpha_range(const TrainingSet& set, bool fit_intercept) 
   const VectorXd lengths = select(problem.norms(), problem.varying());
   if (lengths.size() == 0) return {};
   const double trace = dot(lengths, lengths);
-  double least = square(lengths.minCoeff()) / 100;
+  double least = square(least_of(lengths)) / 100;
   const RidgeSystem system(problem, 0);
   if (system.form() != RidgeSystem::Form::none && system.size() > 0)
-    least = 100 * least / inverse_gram_norm(view(system.factor(0).r), filled(system.size(), lengths.minCoeff()));
+    least = 100 * least / inverse_gram_norm(view(system.factor(0).r), filled(system.size(), least_of(lengths)));
   return {.largest = beyond * trace, .min_ratio = std::max(least / trace / square(beyond) / 10, 1e-150)};
 }
 

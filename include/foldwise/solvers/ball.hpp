@@ -27,19 +27,19 @@ struct NormAt {
 /// outside.
 inline double narrow_bracket(NormAt outside, NormAt inside, Callback<double(double)> norm_at,
                              Callback<double(double)> excess) {
-  constexpr double precision = 1e-14;
+  constexpr double resolution = 1e-14;
   double low = outside.alpha;
   double high = inside.alpha;
   double above = excess(outside.norm);
   double below = excess(inside.norm);
   double earlier_width = infinity;
   int last_side = 0;
-  for (int step = 1; high - low > precision * high; ++step) {
+  for (int step = 1; high - low > resolution * high; ++step) {
     double alpha = low + (high - low) * (above / (above - below));
     const bool is_slow = step % 4 == 0 && 2 * (high - low) > std::exchange(earlier_width, high - low);
     if (is_slow || high > 100 * low || !(alpha > low && alpha < high)) alpha = std::sqrt(low) * std::sqrt(high);
     const double value = excess(norm_at(alpha));
-    if (std::abs(value) <= precision) return alpha;
+    if (std::abs(value) <= resolution) return alpha;
     const int side = value > 0 ? 1 : -1;
     if (side == last_side) (side > 0 ? below : above) /= 2;
     last_side = side;

@@ -41,11 +41,11 @@ class ConjugateGradient {
   [[nodiscard]] bool lengths_differ(double alpha) const {
     const VectorXd lengths = select(problem_.norms(), problem_.varying());
     return !problem_.is_wide() ||
-           square(lengths.maxCoeff()) > 100 * (alpha + dot(lengths, lengths) / to_double(lengths.size()));
+           square(greatest_of(lengths)) > 100 * (alpha + dot(lengths, lengths) / to_double(lengths.size()));
   }
 
   [[nodiscard]] bool penalty_decides(double alpha) const {
-    return alpha > 1e-6 * square(problem_.norms().head(problem_.features()).maxCoeff());
+    return alpha > 1e-6 * square(greatest_of(problem_.norms().head(problem_.features())));
   }
 
   /// Whether random coefficients can be recovered from their predictions.

@@ -141,7 +141,7 @@ class CoordinateDescent {
     if (!cholesky_in_place(r)) return;
     VectorXd shares = filled(memory, 1);
     solve_factored(r, shares.data());
-    set_scaled(shares.data(), 1 / shares.sum(), shares.data(), memory);
+    set_scaled(shares.data(), 1 / sum_of(shares), shares.data(), memory);
     // As changes from the last iterate, so that large shares multiply small numbers.
     const auto change = [&](MatrixXd history) {
       for (Index k = 0; k + 1 < memory; ++k)

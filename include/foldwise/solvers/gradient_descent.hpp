@@ -117,7 +117,7 @@ inline Descent descend_log_loss(const TrainingSet& set, const DescentObjective& 
   LinearFits fits = problem.fits(problem.varying(), to_matrix({x.data(), p, outputs, 1, p}), &levels);
   fits.classes = labels.classes;
   if (outputs > 1 && problem.fit_intercept()) {
-    const double mean = fits.intercepts.mean();
+    const double mean = sum_of(fits.intercepts) / to_double(fits.intercepts.size());
     shift_and_scale(fits.intercepts.data(), -mean, 1, 0, outputs);
     shift_and_scale(fits.levels.data(), -mean, 1, 0, outputs);
   }

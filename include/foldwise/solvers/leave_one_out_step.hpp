@@ -162,7 +162,7 @@ class LeaveOneOutStep {
     VectorXd sizes(scales.rows());
     for (Index a = 0; a < sizes.size(); ++a) {
       loss_.derivatives(0, {&scores(0, a), to_size(scores.rows())}, slopes.data(), curvatures.data());
-      sizes[a] = curvatures.sum() / to_double(curvatures.size());
+      sizes[a] = sum_of(curvatures) / to_double(curvatures.size());
     }
     const Index middle = (2 * first + sizes.size()) / 2 - first;
     for (Index a = 0; a < sizes.size(); ++a) {

@@ -40,7 +40,7 @@ inline std::optional<LinearFits> solve_logistic_in_row_space(const Problem& prob
   const double lift = problem.fit_intercept() ? r.trace() / to_double(n * n) : 0;
   shift_and_scale(r.data(), lift, 1, 0, r.size());
   mirror_lower(r);
-  const VectorXd lengths = r.diagonal().cwiseSqrt();
+  const VectorXd lengths = square_roots(r.diagonal());
   if (!cholesky_in_place(r) || !(inverse_gram_norm(r, lengths) <= condition_limit)) return std::nullopt;
   clear_below_diagonal(r);
 
@@ -68,7 +68,7 @@ inline LinearFits logistic_path(const TrainingSet& set, const ElasticNetSettings
   LinearFits fits = from_rows ? std::move(*from_rows) : solve_logistic(problem, labels, settings, alphas);
   fits.classes = labels.classes;
   for (Index first = 0; outputs > 1 && settings.fit_intercept && first < fits.size(); first += outputs) {
-    const double mean = fits.intercepts.segment(first, outputs).mean();
+    const double mean = sum_of(fits.intercepts.segment(first, outputs)) / to_double(outputs);
     for (Index k = first; k < first + outputs; ++k) {
       fits.intercepts[k] -= mean;
       fits.levels[k] -= mean;
@@ -85,7 +85,7 @@ inline AlphaRange logistic_alpha_range(const TrainingSet& set, const ElasticNetS
     const VectorXd lengths = select(problem.norms(), problem.varying());
     if (lengths.size() == 0) return {};
     const double trace = dot(lengths, lengths);
-    return {.largest = 10 * trace, .min_ratio = std::max(1e-7 * square(lengths.minCoeff()) / trace, 1e-15)};
+    return {.largest = 10 * trace, .min_ratio = std::max(1e-7 * square(least_of(lengths)) / trace, 1e-15)};
   }
   LogisticPath path(problem, labels, settings);
   Indices unpenalised = problem.varying();

@@ -52,7 +52,7 @@ class LogisticHessian {
     if (detail == Detail::full) blocks_.push_back(zeros(objective.size(), objective.size()));
     for (Index k = 0; k < outputs; ++k) {
       const VectorXd own = curvatures(k, k);
-      const double mean = own.sum() / objective.problem().weight();
+      const double mean = sum_of(own) / objective.problem().weight();
       for (Index j = k * width; j < (k + 1) * width; ++j) diagonal_[j] = mean * square(objective.lengths()[j]);
       if (detail == Detail::diagonal) continue;
       MatrixXd block = objective.design().gram(own, detail == Detail::sampled ? stride(objective) : 1);

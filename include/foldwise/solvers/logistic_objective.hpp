@@ -26,7 +26,7 @@ struct LabelledRows {
       totals[position] += weights[i];
     }
     if (!balanced) return;
-    const double share = totals.sum() / to_double(classes.size());
+    const double share = sum_of(totals) / to_double(classes.size());
     for (Index i = 0; i < truth.size(); ++i) weights[i] *= share / totals[static_cast<Index>(truth[i])];
     totals.setConstant(share);
   }
@@ -39,7 +39,7 @@ struct LabelledRows {
     VectorXd logs(totals.size());
     for (Index k = 0; k < logs.size(); ++k) logs[k] = std::log(totals[k]);
     if (outputs() == 1) return filled(1, logs[1] - logs[0]);
-    add_scaled(logs, -1, filled(logs.size(), logs.sum() / to_double(logs.size())));
+    add_scaled(logs, -1, filled(logs.size(), sum_of(logs) / to_double(logs.size())));
     return logs;
   }
 

@@ -9,7 +9,8 @@ namespace foldwise::detail {
 /// method, a huge one L-BFGS, and none pays much more than it would with the best choice.
 class LogisticSolver {
  public:
-  LogisticSolver(const LogisticObjective& objective, double precision) : objective_(objective), precision_(precision) {}
+  LogisticSolver(const LogisticObjective& objective, double resolution)
+      : objective_(objective), precision_(resolution) {}
 
   /// How many alphas are worth solving together: more than one if passes are bound by memory.
   [[nodiscard]] Index group_size() const {

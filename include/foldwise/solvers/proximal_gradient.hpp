@@ -86,7 +86,7 @@ class ProximalGradient {
   /// Borrows both.
   ProximalGradient(const DescentProblem& problem, const DescentSettings& settings)
       : problem_(problem), settings_(settings) {
-    const double curvature = problem.curvature + (problem.l2.size() > 0 ? problem.l2.maxCoeff() : 0);
+    const double curvature = problem.curvature + (problem.l2.size() > 0 ? greatest_of(problem.l2) : 0);
     safe_rate_ = curvature > 0 ? 1 / curvature : 1;
     rate_ = settings.learning_rate.value_or(safe_rate_);
   }

@@ -10,11 +10,11 @@ namespace foldwise::detail {
 /// the gradient (L-BFGS). Coordinates do not cross the corners of the penalty within a step.
 class QuasiNewton {
  public:
-  /// It ends when the Newton decrement is below `precision` times the objective.
-  QuasiNewton(const LogisticObjective& objective, double alpha, VectorXd start, double precision)
+  /// It ends when the Newton decrement is below `resolution` times the objective.
+  QuasiNewton(const LogisticObjective& objective, double alpha, VectorXd start, double resolution)
       : objective_(&objective),
         alpha_(alpha),
-        precision_(precision),
+        precision_(resolution),
         x_(start),
         trial_(std::move(start)),
         unpenalised_(objective.unpenalised_coefficients(alpha)) {}
@@ -48,7 +48,7 @@ class QuasiNewton {
       return false;
     }
     // A loss below that of the lightest row on the boundary has every row on its own side.
-    const bool classifies_all = value < objective_->labels().weights.minCoeff() * std::numbers::ln2 / 2;
+    const bool classifies_all = value < least_of(objective_->labels().weights) * std::numbers::ln2 / 2;
     if (classifies_all && unpenalised_ == size - objective_->outputs()) fail_separated();
     VectorXd gradient(size);
     for (Index i = 0; i < size; ++i) gradient[i] = result[i] + alpha_ * objective_->l2()[i] * trial_[i];

@@ -68,7 +68,7 @@ class RidgeSystem {
     if (is_factored_) return false;
     // The mean of the eigenvalues, weighted by themselves, is close to the greatest where that matters.
     const VectorXd lengths = column_lengths(factor.r);
-    const double length = lengths.maxCoeff();
+    const double length = greatest_of(lengths);
     const double greatest =
         std::max(square(length), dot(matrix_.data(), matrix_.data(), matrix_.size()) / dot(lengths, lengths));
     return inverse_gram_norm(factor.r, filled(size(), std::sqrt(greatest))) <= condition_limit;

@@ -92,7 +92,7 @@ class RowBlocks {
   /// [X 1]' diag(weights) [X 1], for weights that are not negative. With a `stride`, dense X is estimated from every
   /// so-manyth block.
   [[nodiscard]] MatrixXd gram(const VectorXd& weights, Index stride = 1) const {
-    const VectorXd roots = weights.cwiseSqrt();
+    const VectorXd roots = square_roots(weights);
     if (is_sparse()) return sparse_gram(roots);
     const Index chunks = divide_up(blocks(), stride);
     MatrixXd result = sum_chunks(

@@ -41,14 +41,16 @@ class SmallRidge {
     set.data().read(set.row_indices(), slice(in_order, 0, target_), block.column_range(1, target_));
     for (Index i = 0; i <= target_; ++i) {
       for (Index j = i; j <= target_; ++j)
-        entry(i, j) = (j == 0 ? precise(to_double(n)) : dot_precisely(block.column(i), no_low_parts, block.column(j), n)).normalised();
+        entry(i, j) =
+            (j == 0 ? precise(to_double(n)) : dot_precisely(block.column(i), no_low_parts, block.column(j), n))
+                .normalised();
     }
   }
 
   Precise& entry(Index i, Index j) { return at(entries_, j * (j + 1) / 2 + i); }
 
   /// The share of the digits that survives is at least the equilibrated determinant times what centring leaves.
-  bool eliminate(double alpha, double precision) {
+  bool eliminate(double alpha, double spacing) {
     double surviving = 1;
     std::array<double, most_columns> diagonal{};
     for (Index j = 1; j <= target_; ++j) {
@@ -61,7 +63,7 @@ class SmallRidge {
     }
     for (Index k = first_; k < target_; ++k) {
       if (k > 0) surviving *= rounded(entry(k, k)) / at(diagonal, k);
-      if (!(surviving > std::max(1e-12, square(256 * precision)))) return false;
+      if (!(surviving > std::max(1e-12, square(256 * spacing)))) return false;
       for (Index i = k + 1; i < target_; ++i) {
         const Precise factor = quotient(entry(k, i), entry(k, k));
         for (Index j = i; j <= target_; ++j) entry(i, j) = minus_product(entry(i, j), factor, entry(k, j));
@@ -104,7 +106,7 @@ class SmallRidge {
 
   Index first_;
   Index target_;
-  std::array<Precise, most_columns * (most_columns + 1) / 2> entries_;  ///< The upper triangle, by columns.
+  std::array<Precise, most_columns*(most_columns + 1) / 2> entries_;  ///< The upper triangle, by columns.
 };
 
 }  // namespace foldwise::detail
