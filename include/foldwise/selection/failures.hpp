@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
+#include <foldwise/core/types.hpp>
 #include <mutex>
 
 namespace foldwise::detail {

@@ -105,12 +105,15 @@ class LinearSearch {
     return 2000 + 200 * alphas + p * (rows_read + std::min(n, p) * (p + alphas)) / 4;
   }
 
-  /// Each fold in progress holds a few square matrices and, if X is sparse, a copy of its rows. For sparse X that is
-  /// held to twice the matrix; further cores work inside the folds.
+  /// Each fold in progress holds a few square matrices or, if X is sparse, a copy of its rows and dozens of values per
+  /// feature. For a large sparse X, that is held to three times the matrix; further cores work inside the folds.
   [[nodiscard]] Index threads_within_memory() const {
     const Index side = std::min(dataset(widest_first_.front()).features(), most_training_rows_);
-    if (data_.sparse() != nullptr && summaries_.empty())
-      return data_.sparse()->nonzeros() > 1'000'000 ? 2 : folds_.count();
+    if (data_.sparse() != nullptr && summaries_.empty()) {
+      const double matrix = 12 * to_double(data_.sparse()->nonzeros());
+      if (matrix < 12e6) return folds_.count();
+      return std::max<Index>(1, static_cast<Index>(3 * matrix / (matrix + bytes_of(60, data_.features()))));
+    }
     return static_cast<Index>(
         std::clamp(static_cast<double>(data_.memory_limit) / (8 * bytes_of(side + 1, side + 1)), 1.0, 1e6));
   }
