@@ -171,8 +171,10 @@ class ElasticNetPath {
 /// Minimises RSS / 2n + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2) for each of the descending `alphas`.
 inline LinearFits elastic_net_path(const TrainingSet& set, const ElasticNetSettings& settings,
                                    std::span<const double> alphas) {
-  // Moments cost as much as p / 16 passes over the rows, and a fit without them takes a few passes per batch.
-  if (set.features() <= 64 + 24 * std::ssize(alphas)) prefer_moments(set);
+  // Moments cost as much as p / 16 passes over the rows, or far less with the widest kernel, and a fit without them
+  // takes a few passes per batch.
+  const Index few_features = KernelChoice::current() == Kernel::avx512 ? 200 : 64;
+  if (set.features() <= few_features + 24 * std::ssize(alphas)) prefer_moments(set);
   const Problem problem(set, settings.fit_intercept);
   std::vector<SparseSolution> path;
   // With no penalty the solution need not be unique, and least squares chooses the minimum norm.
