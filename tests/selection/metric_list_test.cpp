@@ -26,6 +26,21 @@ TEST_CASE("Several metrics give the scores of separate searches, and the first c
   check(fw::LeaveOneOut{});
 }
 
+TEST_CASE("A user's metric is called from one thread at a time, however often it is listed", "[threads]") {
+  const Problem problem = make_problem({.rows = 3000, .columns = 60});
+  std::atomic<int> inside = 0;
+  std::atomic<bool> overlapped = false;
+  const auto metric = [&](const VectorXd& y, const VectorXd& predictions) {
+    if (++inside > 1) overlapped = true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    --inside;
+    return (y - predictions).norm();
+  };
+  static_cast<void>(
+      fw::cross_validate(ridge(1), problem.X, problem.y, fw::KFold{.folds = 30}, std::tuple{metric, metric}));
+  CHECK(!overlapped);
+}
+
 struct CountedClassifier {
   int* fits;
   [[nodiscard]] fw::LogisticModel fit(const MatrixXd& X, const VectorXd& y) const {

@@ -141,19 +141,17 @@ class LinearSearch {
   void score_fold(Index family, Index fold, const std::optional<LinearFits>& hint, Recorder& recorder) const {
     with_rows(family, fold, [&](TrainingSet& set, const FoldSummaries::Rows* rows) {
       if (hint) set.set_hint(&*hint);
-      at(families_, family)
-          .solve_fold(set, fold, std::bind_front(&Recorder::fail, &recorder),
-                      [&](IndexSpan candidates, const LinearFits& fits) {
-                        for (Recorder* each : recorder.all()) {
-                          if (!each->takes(fold)) continue;
-                          const Indices unscored = rows != nullptr && each->takes_squares()
-                                                       ? record_squares(candidates, fits, set, *rows, fold, *each)
-                                                       : consecutive(std::ssize(candidates));
-                          if (!unscored.empty())
-                            record_predictions(candidates, fits, unscored, set.data(), each->scored_rows(fold), fold,
-                                               *each);
-                        }
-                      });
+      const auto record = [&](IndexSpan candidates, const LinearFits& fits) {
+        for (Recorder* each : recorder.all()) {
+          if (!each->takes(fold)) continue;
+          const Indices unscored = rows != nullptr && each->takes_squares()
+                                       ? record_squares(candidates, fits, set, *rows, fold, *each)
+                                       : consecutive(std::ssize(candidates));
+          if (!unscored.empty())
+            record_predictions(candidates, fits, unscored, set.data(), each->scored_rows(fold), fold, *each);
+        }
+      };
+      at(families_, family).solve_fold(set, fold, std::bind_front(&Recorder::fail, &recorder), record);
     });
   }
 

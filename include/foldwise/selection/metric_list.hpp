@@ -20,7 +20,8 @@ struct MetricList {
   /// Borrows `metric`. `are_labels` is asked only if the default metric has to be chosen.
   static void append(std::vector<Scoring>& scorings, const M& metric, Side side, Callback<bool()> are_labels) {
     if constexpr (!std::same_as<M, DefaultMetric>) {
-      scorings.push_back({std::make_unique<ScorerFor<M>>(metric), side});
+      scorings.push_back(
+          {std::make_unique<ScorerFor<M>>(metric, scorings.empty() ? nullptr : scorings.front().scorer.get()), side});
     } else if (are_labels()) {
       MetricList<ZeroOneLoss>::append(scorings, zero_one_loss, side, are_labels);
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/selection/classification_metrics.hpp>
+#include <memory>
 #include <mutex>
 
 namespace foldwise::detail {
@@ -20,7 +21,9 @@ class Scorer {
     bool is_for_labels = false;
   };
 
-  explicit Scorer(Traits traits) : traits_(std::move(traits)) {}
+  /// Scorers of one search share a lock with their `sibling`, since they may hold the same metric.
+  Scorer(Traits traits, const Scorer* sibling)
+      : traits_(std::move(traits)), mutex_(sibling != nullptr ? sibling->mutex_ : std::make_shared<std::mutex>()) {}
   Scorer(const Scorer&) = delete;
   Scorer& operator=(const Scorer&) = delete;
   virtual ~Scorer() = default;
@@ -38,8 +41,12 @@ class Scorer {
   /// Adds to each of `sums` the score of one prediction in a fold of one row.
   virtual void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const = 0;
 
+ protected:
+  [[nodiscard]] std::mutex& mutex() const { return *mutex_; }
+
  private:
   Traits traits_;
+  std::shared_ptr<std::mutex> mutex_;
 };
 
 template <class M>
@@ -55,7 +62,7 @@ template <class Given>
 class ScorerFor final : public Scorer {
  public:
   /// Borrows `metric`.
-  explicit ScorerFor(const Given& metric) : Scorer(traits_of()), metric_(*unpooled(&metric)) {}
+  ScorerFor(const Given& metric, const Scorer* sibling) : Scorer(traits_of(), sibling), metric_(*unpooled(&metric)) {}
 
   [[nodiscard]] double score(const ClassifiedRows& rows) const override {
     const VectorXd& y = rows.y;
@@ -66,7 +73,7 @@ class ScorerFor final : public Scorer {
       return M::score(y.data(), rows.outputs.data, y.size(), weights);
     } else {
       const std::conditional_t<NeedsProbabilities<M>, MatrixXd, VectorXd> values = to_matrix(rows.outputs);
-      std::unique_lock lock(mutex_, std::defer_lock);
+      std::unique_lock lock(mutex(), std::defer_lock);
       if (!ThreadSafe<M>) lock.lock();
       if constexpr (takes_vector_weights) {
         if (weights != nullptr) return metric_(y, values, *weights);
@@ -114,7 +121,6 @@ class ScorerFor final : public Scorer {
   }
 
   const M& metric_;
-  mutable std::mutex mutex_;
 };
 
 }  // namespace foldwise::detail
