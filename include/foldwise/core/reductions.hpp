@@ -28,7 +28,7 @@ inline double greatest_of(const VectorXd& values) {
 }
 
 FOLDWISE_OUT_OF_LINE inline VectorXd square_roots(VectorXd values) {
-  for (Index i = 0; i < values.size(); ++i) values[i] = std::sqrt(values[i]);
+  for (double& value : std::span(values.data(), to_size(values.size()))) value = std::sqrt(value);
   return values;
 }
 
