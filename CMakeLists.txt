@@ -1,7 +1,14 @@
 cmake_minimum_required(VERSION 3.21...3.25)
 project(foldwise VERSION 0.1.0 DESCRIPTION "Cross-validation for the price of one fit" LANGUAGES CXX)
 
-option(FOLDWISE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+# Configuring downloads nothing for the tests or the examples unless it is asked to, so that installing works offline.
+set(foldwise_tests_default OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  set(foldwise_tests_default AUTO)
+endif()
+set(FOLDWISE_BUILD_TESTS ${foldwise_tests_default} CACHE STRING
+  "Build the tests: ON, which downloads Catch2 if it is missing; AUTO, which needs it installed; or OFF")
+option(FOLDWISE_DOWNLOAD_JSON "Download nlohmann/json for the tests and the examples, if it is missing" OFF)
 option(FOLDWISE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDWISE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(FOLDWISE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -101,11 +108,31 @@ function(foldwise_strict_target target)
   endif()
 endfunction()
 
+if(FOLDWISE_BUILD_TESTS)
+  find_package(Catch2 QUIET NO_MODULE)
+  if(NOT Catch2_FOUND AND FOLDWISE_BUILD_TESTS STREQUAL "AUTO")
+    message(STATUS "foldwise: found no Catch2; leaving out the tests (-DFOLDWISE_BUILD_TESTS=ON downloads it)")
+    set(FOLDWISE_BUILD_TESTS OFF) # This hides the cached value, so the next configuration looks again.
+  endif()
+endif()
+
 # Only the programs that include mpi.hpp or json.hpp need these, and are left out without them.
 if(FOLDWISE_BUILD_EXAMPLES OR FOLDWISE_BUILD_TESTS)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI QUIET COMPONENTS CXX)
   find_package(nlohmann_json 3.11 QUIET)
+  if(NOT nlohmann_json_FOUND AND FOLDWISE_DOWNLOAD_JSON)
+    message(STATUS "foldwise: found no nlohmann/json 3.11 or later; downloading it")
+    include(FetchContent)
+    FetchContent_Declare(foldwise_json
+      URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
+      URL_HASH SHA256=d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d
+      SOURCE_SUBDIR headers-only)
+    FetchContent_MakeAvailable(foldwise_json)
+    add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
+    target_include_directories(nlohmann_json::nlohmann_json INTERFACE "${foldwise_json_SOURCE_DIR}/include")
+    set(nlohmann_json_FOUND TRUE)
+  endif()
 endif()
 
 if(FOLDWISE_BUILD_EXAMPLES)

@@ -3,9 +3,8 @@ set(FOLDWISE_TEST_TAG "" CACHE STRING "Build and run only the tests with this ta
 option(FOLDWISE_SINGLE_TEST_UNIT "Compile the tests as one unit: less work in all, but on one core" OFF)
 option(FOLDWISE_TEST_PACKAGING "Add the slow tests that run the compiler: headers, rejected code and consumers" OFF)
 
-# Catch2
+# Catch2, which is missing here only if the tests were asked for by name
 
-find_package(Catch2 QUIET NO_MODULE)
 if(NOT Catch2_FOUND)
   include(FetchContent)
   FetchContent_Declare(Catch2
@@ -159,4 +158,12 @@ endif()
 add_subdirectory(docs)
 if(FOLDWISE_TEST_PACKAGING)
   add_subdirectory(packaging)
+endif()
+
+if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+  foreach(script downloads privileges)
+    add_test(NAME scripts/${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.sh" "${CMAKE_COMMAND}")
+    set_tests_properties(scripts/${script} PROPERTIES SKIP_RETURN_CODE 77
+      ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+  endforeach()
 endif()

@@ -7,9 +7,11 @@ readonly route=$1 scratch=$2 eigen=$3
 source_dir=$(cd "$(dirname "$0")/../.." && pwd)
 readonly hide_eigen=-DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
 
-# Installs foldwise, then moves it and deletes its build, so that the package can depend on neither place.
+# Installs foldwise as documented, offline and without the tests' libraries. Then moves it and deletes its build, so
+# that the package can depend on neither place.
 install_foldwise() {
-  cmake -S "$source_dir" -B "$scratch/foldwise" -DFOLDWISE_BUILD_TESTS=OFF -DFOLDWISE_BUILD_EXAMPLES=OFF "$@"
+  cmake -S "$source_dir" -B "$scratch/foldwise" -DFETCHCONTENT_FULLY_DISCONNECTED=ON \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{Catch2,nlohmann_json,MPI}=ON "$@"
   cmake --install "$scratch/foldwise" --prefix "$scratch/staging" >/dev/null
   mv "$scratch/staging" "$scratch/prefix"
   rm -rf "$scratch/foldwise"
