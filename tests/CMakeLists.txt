@@ -167,3 +167,14 @@ if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
       ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
   endforeach()
 endif()
+
+# OpenMP binds the main thread before the program starts, so this test is a program of its own.
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_executable(openmp_binding core/openmp_binding.cpp)
+  foldwise_strict_target(openmp_binding)
+  target_compile_options(openmp_binding PRIVATE ${unoptimised})
+  target_link_libraries(openmp_binding PRIVATE OpenMP::OpenMP_CXX)
+  add_test(NAME core/openmp_binding COMMAND sh -c [[OMP_PROC_BIND=true "$0" "$(env -i nproc)"]]
+    $<TARGET_FILE:openmp_binding>)
+endif()

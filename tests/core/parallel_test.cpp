@@ -54,4 +54,23 @@ TEST_CASE("A limit only lowers the budget, and ends with its scope") {
   support::check_rejects([] { const fw::ThreadLimit none{0}; }, {"ThreadLimit: threads is 0"});
 }
 
+TEST_CASE("The process's limit holds for every thread, and can be raised again", "[threads]") {
+  const Index cores = fw::max_threads();
+  const detail::ThreadBudget budget(4);
+  fw::set_max_threads(1);
+  Index elsewhere = 0;
+  std::thread([&] { elsewhere = detail::threads_for(100, 1e9); }).join();
+  CHECK(elsewhere == 1);
+  CHECK(fw::max_threads() == 1);
+  fw::set_max_threads(3);
+  CHECK(detail::threads_for(100, 1e9) == 3);
+  {
+    const fw::ThreadLimit lower{2};
+    CHECK(detail::threads_for(100, 1e9) == 2);
+  }
+  fw::set_max_threads(std::numeric_limits<Index>::max());
+  support::check_rejects([] { fw::set_max_threads(0); }, {"set_max_threads: threads is 0"});
+  CHECK(fw::max_threads() == cores);
+}
+
 }  // namespace parallel_test

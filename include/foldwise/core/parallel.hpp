@@ -5,6 +5,7 @@
 #include <exception>
 #include <foldwise/core/callback.hpp>
 #include <foldwise/core/checks.hpp>
+#include <foldwise/core/cores.hpp>
 #include <foldwise/core/errors.hpp>
 #include <foldwise/core/progress.hpp>
 #include <foldwise/core/types.hpp>
@@ -13,21 +14,11 @@
 #include <thread>
 #include <utility>
 
-#if defined(__linux__)
-#include <sched.h>
-#endif
-
 namespace foldwise {
 namespace detail {
 
-/// The cores that this process may run on.
-inline Index available_cores() {
-#if defined(CPU_COUNT)
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return std::max<Index>(1, std::thread::hardware_concurrency());
-}
+/// The value of `set_max_threads`.
+inline std::atomic<Index> process_thread_limit = std::numeric_limits<Index>::max();
 
 /// Sets, for its lifetime, how many threads the calling thread may keep busy, itself included.
 class ThreadBudget {
@@ -37,7 +28,9 @@ class ThreadBudget {
   ThreadBudget& operator=(const ThreadBudget&) = delete;
   ~ThreadBudget() { assigned() = previous_; }
 
-  static Index current() { return assigned() > 0 ? assigned() : available_cores(); }
+  static Index current() {
+    return std::min(process_thread_limit.load(), assigned() > 0 ? assigned() : Cores().count());
+  }
 
  private:
   static Index& assigned() {
@@ -89,8 +82,17 @@ FOLDWISE_OUT_OF_LINE inline void parallel_for(Index tasks, Index threads, Callba
   };
   std::vector<std::thread> workers;
   workers.reserve(to_size(threads));
+  // A new thread inherits the cores of this one. It gets the process's from here, because on a single core it would
+  // have to wait for this thread before it could ask for them itself.
+  std::mutex starting;
+  const auto run_worker = [&](Index worker) {
+    work(worker);
+    const std::scoped_lock outlive_share_with(starting);
+  };
   try {
-    for (Index worker = 1; worker < threads; ++worker) workers.emplace_back(work, worker);
+    const Cores cores;
+    const std::scoped_lock lock(starting);
+    for (Index worker = 1; worker < threads; ++worker) cores.share_with(workers.emplace_back(run_worker, worker));
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do all the work
   }
   work(0);
@@ -122,6 +124,19 @@ FOLDWISE_OUT_OF_LINE inline void parallel_for_in_order(Index tasks, Index thread
 }
 
 }  // namespace detail
+
+/// From now on, each call from any thread uses at most `threads` threads. A later call may raise the limit again, but
+/// the process's cores are never exceeded. Results do not depend on the number.
+inline void set_max_threads(Index threads) {
+  detail::check_at_least("set_max_threads", "threads", threads, 1);
+  detail::process_thread_limit = threads;
+}
+
+/// The most threads that a call uses: the process's cores within its quota, or fewer after `set_max_threads`. A
+/// `ThreadLimit` lowers the number further, and is not counted here.
+[[nodiscard]] inline Index max_threads() {
+  return std::min(detail::process_thread_limit.load(), detail::Cores().count());
+}
 
 /// While it lives, calls made by this thread use at most `threads` threads. Results do not depend on the number.
 class [[nodiscard]] ThreadLimit {
