@@ -4,13 +4,16 @@
 #include <cstdio>
 #include <filesystem>
 #include <foldwise/core/errors.hpp>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #if __has_include(<unistd.h>) && !defined(_WIN32)
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <foldwise/io/file_access.hpp>
 #define FOLDWISE_POSIX_FILES
 #endif
 
@@ -57,47 +60,81 @@ inline std::error_code append_to(const std::filesystem::path& path, std::string_
   return file == nullptr ? last_error() : close_file(file, write_all(file, contents));
 }
 
-/// Fills the file that will replace `target`: with its owner and permissions first, and through to the disk.
-inline std::error_code fill_replacement(std::FILE* file, [[maybe_unused]] const std::filesystem::path& target,
-                                        std::string_view contents) {
+/// An error, if any, and its cause where the system's own words would not explain it.
+struct WriteFailure {
+  std::error_code error;
+  const char* cause = nullptr;
+};
+
+/// Makes a file that must not exist yet. A private one is closed to others from the start, since whoever opened it
+/// before its permissions were set could go on reading it. Returns null and sets errno if it fails.
+inline std::FILE* create_file(const std::filesystem::path& path, [[maybe_unused]] bool is_private) {
 #ifdef FOLDWISE_POSIX_FILES
-  const int descriptor = ::fileno(file);
-  if (struct stat old = {}; ::stat(target.c_str(), &old) == 0) {
-    // Only the superuser may give a file away, and some file systems have neither owners nor permissions.
-    [[maybe_unused]] const bool same_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
-                                             ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
-    ::fchmod(descriptor, old.st_mode & 0777U);
-  }
-  if (const std::error_code error = write_all(file, contents)) return error;
-  return ::fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP ? std::error_code() : last_error();
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
+  if (descriptor < 0) return nullptr;
+  if (std::FILE* file = ::fdopen(descriptor, "wb")) return file;
+  const int cause = errno;
+  ::close(descriptor);
+  ::unlink(path.c_str());
+  errno = cause;
+  return nullptr;
 #else
-  return write_all(file, contents);
+  return std::fopen(path.string().c_str(), "wbx");
+#endif
+}
+
+/// Fills the file that will replace `old`, which may be null: with its access first, and through to the disk.
+inline WriteFailure fill_replacement(std::FILE* file, [[maybe_unused]] std::FILE* old, std::string_view contents) {
+#ifdef FOLDWISE_POSIX_FILES
+  if (old != nullptr && !copy_access(::fileno(old), ::fileno(file)))
+    return {last_error(), "its access control list cannot be given to the file that would replace it"};
+  if (const std::error_code error = write_all(file, contents)) return {error};
+  return {::fsync(::fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP ? std::error_code() : last_error()};
+#else
+  return {write_all(file, contents)};
+#endif
+}
+
+/// False also where the system cannot tell.
+inline bool is_mount_point([[maybe_unused]] const std::filesystem::path& path) {
+#if defined(STATX_ATTR_MOUNT_ROOT) && defined(__GLIBC__)
+  struct statx status = {};
+  return ::statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+#else
+  return false;
 #endif
 }
 
 /// Writes a new file beside `target`, and renames it.
-inline std::error_code replace_file(const std::filesystem::path& target, std::string_view contents) {
+inline WriteFailure replace_file(const std::filesystem::path& target, std::string_view contents) {
+  // Writing into a mounted file would work, but a failure half way would destroy the old contents.
+  const WriteFailure mounted{
+      std::make_error_code(std::errc::device_or_resource_busy),
+      "the file is a mount point, as when it is bind-mounted by itself into a container, so it "
+      "cannot be replaced and is unchanged; mount its directory instead, or write to another path"};
   // Renaming asks only the directory's permission, so ask the file's too.
-  if (std::FILE* old = std::fopen(target.string().c_str(), "r+b")) {
-    std::fclose(old);
-  } else if (errno != ENOENT) {
-    return last_error();
-  }
+  const auto close = [](std::FILE* opened) { std::fclose(opened); };
+  std::unique_ptr<std::FILE, decltype(close)> old(std::fopen(target.string().c_str(), "r+b"), close);
+  if (!old && errno != ENOENT) return {last_error()};
+  if (old && is_mount_point(target)) return mounted;
   for (int attempt = 0;; ++attempt) {
     const std::filesystem::path temporary = target.parent_path() / join({".foldwise-", attempt, ".tmp"});
-    std::FILE* file = std::fopen(temporary.string().c_str(), "wbx");
+    std::FILE* file = create_file(temporary, old != nullptr);
     if (file == nullptr && errno == EEXIST) continue;  // Another writer has this name.
-    if (file == nullptr) return last_error();
-    std::error_code error = close_file(file, fill_replacement(file, target, contents));
-    if (!error) std::filesystem::rename(temporary, target, error);
-    if (std::error_code ignored; error) std::filesystem::remove(temporary, ignored);
-    return error;
+    if (file == nullptr)
+      return {last_error(), old ? "the file that would replace it cannot be made in its directory" : nullptr};
+    WriteFailure failure = fill_replacement(file, old.get(), contents);
+    failure.error = close_file(file, failure.error);
+    old.reset();  // Windows does not replace a file that is open.
+    if (!failure.error) std::filesystem::rename(temporary, target, failure.error);
+    if (std::error_code ignored; failure.error) std::filesystem::remove(temporary, ignored);
+    return failure.error == mounted.error ? mounted : failure;
   }
 }
 
 /// Replaces the file at `path` in one step: readers see the old contents or the new, and a failure changes nothing.
-/// A symbolic link is followed and a file keeps its permissions; other hard links keep the old contents. Devices and
-/// pipes are simply written to. A failure throws `std::system_error`, naming `caller`, the path and the cause.
+/// A symbolic link is followed, and nobody gains access to the file; other hard links keep the old contents. Devices
+/// and pipes are simply written to. A failure throws `std::system_error`, naming `caller`, the path and the cause.
 inline void write_file(std::string_view caller, const std::filesystem::path& path, std::string_view contents) {
   const std::string name = path.string();
   if (name.empty()) reject(caller, "the path is empty; it must name a file");
@@ -106,9 +143,10 @@ inline void write_file(std::string_view caller, const std::filesystem::path& pat
   const std::filesystem::path target = follow_links(path);
   std::error_code ignored;
   const bool is_special = is_descriptor(target) || std::filesystem::is_other(target, ignored);
-  if (const std::error_code error = is_special ? append_to(target, contents) : replace_file(target, contents)) {
-    throw std::system_error(error, join({caller, ": cannot write \"", name, "\""}));
-  }
+  const auto [error, cause] = is_special ? WriteFailure{append_to(target, contents)} : replace_file(target, contents);
+  if (!error) return;
+  const std::string message = join({caller, ": cannot write \"", name, "\""});
+  throw std::system_error(error, cause != nullptr ? join({message, ": ", cause}) : message);
 }
 
 }  // namespace foldwise::detail
