@@ -13,17 +13,19 @@ class CsvWriter {
   /// The fewest digits that read back as the same double. NaN is an empty cell.
   void number(double value) { cell(std::isnan(value) ? "" : detail::to_exact_text(value)); }
 
-  /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+  /// Text that a spreadsheet would run as a formula gets an apostrophe in front. So does each part of it that follows a
+  /// semicolon, a tab or a line end: a spreadsheet that does not split at commas misses our quotes, and may start a
+  /// cell there.
   void text(std::string_view words) {
-    const std::size_t start = words.find_first_not_of(" \t\r\n");
-    const bool is_formula = start != none && std::string_view("=+-@").find(words[start]) != none;
-    const bool needs_guard = is_formula && !is_negative_number(words);
+    const bool needs_guard = starts_formula(words, " \"\t\r\n") && !is_negative_number(words);
     const bool needs_quotes =
         needs_guard || words.find_first_of(",;\"\t\r\n") != none || words.starts_with(' ') || words.ends_with(' ');
     std::string quoted = detail::join({needs_quotes ? "\"" : "", needs_guard ? "'" : ""});
     while (!words.empty()) {
       const detail::Character character = detail::take_printable(words);
       quoted += character.code == '"' ? "\"\"" : character.bytes;
+      const bool may_end_cell = std::u32string_view(U";\t\r\n").find(character.code) != none;
+      if (may_end_cell && starts_formula(words, " \"")) quoted += '\'';
     }
     cell(needs_quotes ? quoted + '"' : quoted);
   }
@@ -40,6 +42,12 @@ class CsvWriter {
 
  private:
   static constexpr std::size_t none = std::string_view::npos;
+
+  /// `skipped` are the characters that a spreadsheet may strip from the front of a cell.
+  static bool starts_formula(std::string_view words, std::string_view skipped) {
+    const std::size_t start = words.find_first_not_of(skipped);
+    return start != none && std::string_view("=+-@").find(words[start]) != none;
+  }
 
   /// Such as -1 or -2.5e-07: the labels of a numeric axis.
   static bool is_negative_number(std::string_view words) {
