@@ -7,7 +7,10 @@
 #include "tune_on_moments.hpp"
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
+  // foldwise computes on several threads, of which only this one calls MPI.
+  int provided = MPI_THREAD_SINGLE;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  if (provided < MPI_THREAD_FUNNELED) foldwise::set_max_threads(1);
   int rank = 0;
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

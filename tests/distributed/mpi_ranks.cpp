@@ -43,6 +43,29 @@ bool fails_with(const std::string& reason, const Call& call) {
   return false;
 }
 
+/// The last rank gives these counts, and the others 2 features and `dealer`'s folds.
+bool refuses_counts(const std::string& reason, bool is_last, fw::Index features, fw::Index folds) {
+  bool has_read = false;
+  const bool refused = fails_with(reason, [&] {
+    return fw::merge_ranks(MPI_COMM_WORLD, is_last ? features : 2, {.folds = is_last ? folds : dealer.folds},
+                           [&](fw::FoldMoments& /*moments*/) { has_read = true; });
+  });
+  return refused && !has_read;
+}
+
+/// What `MPI_Query_thread` reports at most. A process can be initialised only once, so the test lowers the answer.
+int most_thread_support = MPI_THREAD_MULTIPLE;
+
+/// The threads, of a budget of 3, that a large job would use while the rows are added.
+fw::Index threads_at(int support) {
+  const fw::detail::ThreadBudget budget(3);
+  most_thread_support = support;
+  fw::Index threads = 0;
+  static_cast<void>(fw::merge_ranks(
+      MPI_COMM_WORLD, 2, dealer, [&](fw::FoldMoments& /*moments*/) { threads = fw::detail::threads_for(100, 1e9); }));
+  return threads;
+}
+
 bool all_hold(int rank, int ranks) {
   bool held = true;
   const auto check = [&](const char* what, bool holds) {
@@ -65,13 +88,37 @@ bool all_hold(int rank, int ranks) {
   check("different seeds", ranks == 1 || fails_with("differ", [&] {
                              return fw::merge_ranks(MPI_COMM_WORLD, 2, own_seed, [](fw::FoldMoments& /*moments*/) {});
                            }));
+
+  const bool is_last = rank == ranks - 1;
+  if (ranks > 1) {
+    check("different features", refuses_counts("differ in their features, from 2 to 300", is_last, 300, 4));
+    check("different folds", refuses_counts("differ in their folds, from 4 to 7", is_last, 2, 7));
+    check("invalid features on one rank", refuses_counts("features, from -1 to 2", is_last, -1, 4));
+    check("invalid folds on one rank", refuses_counts("folds, from 1 to 4", is_last, 2, 1));
+    for (const fw::Index extreme : {std::numeric_limits<fw::Index>::min(), fw::Index{1} << 40})
+      check("extreme features on one rank", refuses_counts("differ in their features", is_last, extreme, 4));
+  }
+  check("invalid folds on every rank", refuses_counts("folds is 1", true, 2, 1));
+
+  int provided = MPI_THREAD_SINGLE;
+  MPI_Query_thread(&provided);
+  check("one thread without support", threads_at(MPI_THREAD_SINGLE) == 1);
+  check("threads with support", threads_at(MPI_THREAD_FUNNELED) == (provided < MPI_THREAD_FUNNELED ? 1 : 3));
   return held;
 }
 
 }  // namespace mpi_ranks
 
+// MPI's profiling interface lets a program replace any of its functions.
+int MPI_Query_thread(int* provided) {
+  const int code = PMPI_Query_thread(provided);
+  *provided = std::min(*provided, mpi_ranks::most_thread_support);
+  return code;
+}
+
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
+  int provided = MPI_THREAD_SINGLE;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   int rank = 0;
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

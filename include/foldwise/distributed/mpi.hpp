@@ -55,20 +55,64 @@ class MomentReduction {
   MPI_Op operation_ = MPI_OP_NULL;
 };
 
+/// Throws on every rank unless all have the same counts, and each has room for its message. Messages of different
+/// sizes would corrupt the reduction, and a rank that threw alone would leave the others waiting in it.
+inline void check_ranks_agree(MPI_Comm communicator, int rank, Index features, Index folds, bool has_room) {
+  // The greatest complement is the complement of the least, and cannot overflow as a negation could.
+  std::array<std::int64_t, 5> greatest{features, ~features, folds, ~folds, has_room ? -1 : rank};
+  MomentReduction::check(MPI_Allreduce(MPI_IN_PLACE, greatest.data(), static_cast<int>(greatest.size()), MPI_INT64_T,
+                                       MPI_MAX, communicator));
+  const auto check_same = [](const char* name, std::int64_t least, std::int64_t most) {
+    if (least != most)
+      reject("merge_ranks", "the ranks differ in their ", name, ", from ", least, " to ", most,
+             "; all must give the same");
+  };
+  check_same("features", ~greatest[1], greatest[0]);
+  check_same("folds", ~greatest[3], greatest[2]);
+  if (greatest[4] >= 0) reject("merge_ranks", "rank ", greatest[4], " has no memory for the moments");
+}
+
+/// A message of zeros, whose size is the same on every rank. Either all ranks throw or none does.
+inline VectorXd agreed_message(MPI_Comm communicator, int rank, Index features, StreamedKFold dealer) {
+  VectorXd packed;
+  std::exception_ptr invalid;
+  bool has_room = true;
+  try {
+    const FoldMoments checked(features, dealer);
+    packed = VectorXd(MomentPacker(features, dealer).size());
+  } catch (const InvalidArgument&) {
+    invalid = std::current_exception();
+  } catch (const std::bad_alloc&) {
+    has_room = false;
+  }
+  check_ranks_agree(communicator, rank, features, dealer.folds, has_room);
+  if (invalid) std::rethrow_exception(invalid);  // The counts are the same everywhere, and so is this.
+  std::fill_n(packed.data(), packed.size(), 0.0);
+  return packed;
+}
+
+/// The threads that the caller may use. Below `MPI_THREAD_FUNNELED`, MPI allows a process only one.
+inline Index threads_under_mpi() {
+  int level = MPI_THREAD_SINGLE;
+  MomentReduction::check(MPI_Query_thread(&level));
+  return level < MPI_THREAD_FUNNELED ? 1 : ThreadBudget::current();
+}
+
 }  // namespace detail
 
 /// Each rank adds its rows, if it has any, to the `FoldMoments&` that `add_rows` is called with, and gets back the
-/// moments of all ranks' rows, after one collective. If `add_rows` throws on any rank, every rank throws
-/// `InvalidArgument` with the reason. As with the count of any collective, all must give the same `features` and
-/// `dealer`.
+/// moments of all ranks' rows. Every rank throws `InvalidArgument` with the reason if the ranks differ in `features` or
+/// `dealer`, if those are invalid, or if `add_rows` throws on any rank. Unless MPI provides `MPI_THREAD_FUNNELED` or
+/// more, no thread is started here, nor by foldwise within `add_rows`.
 [[nodiscard]] inline FoldMoments merge_ranks(MPI_Comm communicator, Index features, StreamedKFold dealer,
                                              detail::Callback<void(FoldMoments&)> add_rows) {
   using namespace detail;
-  FoldMoments own(features, dealer);
-  const MomentPacker packer(features, dealer);
+  const ThreadBudget budget(threads_under_mpi());
   int rank = 0;
   MomentReduction::check(MPI_Comm_rank(communicator, &rank));
-  VectorXd packed = filled(packer.size(), 0);
+  VectorXd packed = agreed_message(communicator, rank, features, dealer);
+  FoldMoments own(features, dealer);
+  const MomentPacker packer(features, dealer);
   try {
     add_rows(own);
     packer.pack(own, packed.data());
