@@ -136,19 +136,20 @@ std::vector<Kind> kinds() {
       kind<fw::SplitConformalModel<fw::LinearModel>>("split_conformal", {5 + 3, 11 + 3}),
       kind<fw::CVPlusModel<fw::LinearModel>>("cv_plus", {4 + 3, 11 + 2}),
       kind<fw::BaggingModel<fw::LinearModel>>("bagging", {(5 + 1) / 2.0, (11 + 13) / 2.0}),
+      kind<fw::BaggingModel<fw::LinearModel>>("bagging_without_rows", {(5 + 1) / 2.0, (11 + 13) / 2.0}),
       kind<fw::BaggingModel<fw::LogisticModel>>("bagging_classifier",
                                                 {(1 - p) / 2, p / 2 + 0.25, 0.25, p / 2, (1 - p) / 2 + 0.25, 0.25}),
       kind<Multiple>("custom", {3, 6, 9, 18}),
   };
 }
 
-TEST_CASE("The files of version 1 load, predict what their numbers say, and are written back with every value") {
+TEST_CASE("The files of version 1 load, predict what their numbers say, and are written back but for out-of-bag rows") {
   const File file;
   for (const Kind& each : kinds()) {
     CAPTURE(each.name);
     CHECK(support::entrywise_error(each.run(fixture(each.name)), each.expected) < 1e-14);
     each.copy(fixture(each.name), file.path);
-    CHECK(Json::parse(file.text()) == document(each.name));
+    CHECK(Json::parse(file.text()) == document(each.name == "bagging" ? "bagging_without_rows" : each.name));
   }
   CHECK(fw::load<fw::LinearModel>(fixture("linear")).intercept() == 2);
   CHECK(fw::load<fw::LogisticModel>(fixture("logistic")).predict(rows())[0] == 7);
@@ -192,6 +193,42 @@ TEST_CASE("Loaded models predict the same bits, with offsets and constant column
   fw::save(file.path, tuned);
   CHECK(same_bits(fw::load<fw::LinearModel>(file.path).predict(X), tuned.predict(X)));
   check_round_trip(fw::PipelineModel(std::tuple(scaler, tuned)), X);
+}
+
+TEST_CASE("A saved bagging keeps its out-of-bag error but not the rows, and a file that has them loads whole") {
+  using Model = fw::BaggingModel<fw::LinearModel>;
+  const auto old = fw::load<Model>(fixture("bagging"));
+  CHECK(old.out_of_bag().rows == std::vector<fw::Index>{0, 3});
+  CHECK(same_bits(old.out_of_bag().predictions, vector_of({1, 2})));
+  CHECK(old.out_of_bag_error() == 0.25);
+
+  const fw::Index many = 2'000'000;
+  const File file;
+  fw::save(file.path, Model(old.members(), 2, {}, 1, {fw::detail::consecutive(many), MatrixXd::Zero(many, 1), 0}));
+  CHECK(file.text().size() < 2000);
+  const Model loaded = reloaded(fw::load<Model>(file.path));
+  CHECK(loaded.out_of_bag_error() == 0);
+  CHECK(loaded.out_of_bag().scored_rows == many);
+  check_rejects([&] { return reloaded(Model(old.members(), 2)).out_of_bag_error(); }, {"no row was scored"});
+}
+
+TEST_CASE("Training labels are saved exactly when the file has room for them all") {
+  using Steps = fw::PipelineModel<fw::KMeansModel, fw::KMeansModel>;
+  const Eigen::VectorXi labels{{0, 9, 10, 99, 100}};
+  const Steps model(
+      {fw::KMeansModel(MatrixXd::Zero(101, 2), labels), fw::KMeansModel(MatrixXd::Ones(1, 101), labels.head(1))});
+  const File file;
+  fw::save(file.path, model);
+  const std::string whole = file.text();
+  CHECK(std::get<0>(fw::load<Steps>(file.path).steps()).labels() == labels);
+
+  fw::detail::json::save_model(file.path, model, nullptr, std::ssize(whole));
+  CHECK(file.text() == whole);
+  fw::detail::json::save_model(file.path, model, nullptr, std::ssize(whole) - 1);
+  Json expected = Json::parse(whole);
+  for (Json& step : expected["model"]["steps"]) step["labels"] = Json::array();
+  CHECK(Json::parse(file.text()) == expected);
+  CHECK(Json(model)["steps"][0]["labels"].size() == 5);
 }
 
 TEST_CASE("Every finite double keeps its bits") {
@@ -321,6 +358,7 @@ TEST_CASE("Parts that do not fit the type or each other are refused, with their 
   refuses("subset", "/features", "[0, 1]", "model.model takes 1 columns, but gets 2 from features");
   refuses("cv_plus", "/folds/1/residuals/0", "-1", "residuals[1](0) is -1");
   refuses("bagging", "/members/1/features", "[2]", "stay below 2");
+  refuses("bagging", "/out_of_bag/scored_rows", "1", "out_of_bag.scored_rows is 1; it must be at least 2");
   refuses("bagging_classifier", "/members/0/classes", "[0, 2]", "model.members[0].classes differs");
 
   Json twice = document("pipeline");  // Each expansion alone is within the limit.

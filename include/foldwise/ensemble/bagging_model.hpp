@@ -4,7 +4,7 @@
 
 namespace foldwise {
 
-/// How the training rows fared with the members that did not see them.
+/// How the training rows fared with the members that did not see them. `save` leaves out `rows` and `predictions`.
 struct OutOfBag {
   /// Ascending: those that have weight, and that some member's sample left out.
   std::vector<Index> rows = {};
@@ -12,6 +12,8 @@ struct OutOfBag {
   Eigen::MatrixXd predictions = {};
   /// The weighted mean squared error over `rows`, or the share of them that are misclassified. 0 if there are none.
   double error = 0;
+  /// The number of rows that `error` covers, also where `rows` was left out. A model counts `rows` if this is 0.
+  Index scored_rows = 0;
 };
 
 namespace detail {
@@ -49,6 +51,7 @@ class BaggingModel {
         classes_(detail::classes_from(name, "classes", classes)),
         targets_(targets),
         out_of_bag_(std::move(out_of_bag)) {
+    if (out_of_bag_.scored_rows == 0) out_of_bag_.scored_rows = std::ssize(out_of_bag_.rows);
     check();
   }
 
@@ -63,7 +66,7 @@ class BaggingModel {
 
   /// Throws if there is none.
   [[nodiscard]] double out_of_bag_error() const {
-    if (out_of_bag_.rows.empty()) {
+    if (out_of_bag_.scored_rows == 0) {
       detail::reject("Bagging::out_of_bag_error",
                      "no row was scored out of bag; set out_of_bag, use more bags or lower sample_fraction");
     }
@@ -127,7 +130,8 @@ class BaggingModel {
         reject(name, "a member's classes is empty; it needs a label for each column of predict_proba");
       for (const int label : member.classes) position_of(name, classes_, label);
     }
-    const auto& [rows, predictions, error] = out_of_bag_;
+    const auto& [rows, predictions, error, scored_rows] = out_of_bag_;
+    check_at_least(name, "out_of_bag.scored_rows", scored_rows, std::ssize(rows));
     check_ascending(name, "out_of_bag.rows", rows, std::numeric_limits<Index>::max());
     if (!rows.empty() || predictions.rows() > 0)
       check_result(name, "out_of_bag.predictions", predictions, std::ssize(rows), ballot_width());

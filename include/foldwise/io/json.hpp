@@ -20,12 +20,26 @@ auto read_file_model(const Node& file) {
   return model;
 }
 
+/// Training labels are kept if the file then takes at most `room` bytes.
 template <class Model>
-void save_model(const std::filesystem::path& path, const Model& model, const Schema* schema) {
+void save_model(const std::filesystem::path& path, const Model& model, const Schema* schema,
+                Index room = ModelFile::most_bytes) {
   Context context = context_of("save", path);
-  Json document = document_of(json::write_model(model));
-  if (schema != nullptr) document["schema"] = write_schema(*schema);
-  const std::string text = Printer(context.origin).text_of(document);
+  Json document;
+  std::string text;
+  const auto compose = [&] {
+    document = document_of(json::write_model(model));
+    if (schema != nullptr) document["schema"] = write_schema(*schema);
+    text = Printer(context.origin).text_of(document);
+  };
+  // The first draft has no labels, so that those that do not fit never take memory.
+  Index label_bytes = 0;
+  {
+    OmittedLabels omitted;
+    compose();
+    label_bytes = omitted.bytes();
+  }
+  if (label_bytes > 0 && std::ssize(text) + label_bytes <= room) compose();
   read_file_model<Model>(Node(document, context));  // What would not load must not replace a file that does.
   write_file("save", path, text);
 }
@@ -34,6 +48,7 @@ void save_model(const std::filesystem::path& path, const Model& model, const Sch
 
 /// Writes a fitted model or step: one of foldwise's, or a type with nlohmann's `to_json` and `from_json`. A failure
 /// leaves the old file whole; it throws `InvalidArgument` for a bad model, and `std::system_error` if writing fails.
+/// A bagging's out-of-bag rows and predictions are left out, as are k-means' training labels if the file has no room.
 template <std::move_constructible Model>
 void save(const std::filesystem::path& path, const Model& model) {
   detail::json::save_model(path, model, nullptr);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/io/json/codec.hpp>
+#include <foldwise/io/json/training_labels.hpp>
 #include <foldwise/preprocessing/kmeans_model.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
 #include <foldwise/preprocessing/polynomial_features.hpp>
@@ -66,7 +67,7 @@ struct Codec<KMeansModel> {
 
   static Json write(const KMeansModel& model) {
     return {{"centroids", rows_of(model.centroids())},
-            {"labels", array_of(model.labels())},
+            {"labels", OmittedLabels::array_or_empty(model.labels())},
             {"inertia", model.inertia()},
             {"iterations", model.iterations()},
             {"converged", model.converged()}};

@@ -74,12 +74,16 @@ struct Codec<CVPlusModel<Model>> {
   }
 };
 
+/// The rows and their predictions would grow with the training data. Their keys stay, since older readers need them.
 inline Json write_out_of_bag(const OutOfBag& record) {
-  return {{"rows", record.rows}, {"predictions", rows_of(record.predictions)}, {"error", record.error}};
+  Json object = {{"rows", Json::array()}, {"predictions", Json::array()}, {"error", record.error}};
+  if (record.scored_rows > 0) object["scored_rows"] = record.scored_rows;
+  return object;
 }
 
 inline OutOfBag read_out_of_bag(const Node& node) {
-  return {node.member("rows").integers(), node.member("predictions").matrix(), node.member("error").number()};
+  return {node.member("rows").integers(), node.member("predictions").matrix(), node.member("error").number(),
+          node.value().contains("scored_rows") ? node.member("scored_rows").integer() : 0};
 }
 
 template <class Model>
