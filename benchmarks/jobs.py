@@ -93,6 +93,8 @@ LASSO_CV = [scikit.lasso_search(), scikit.lasso_search(jobs=-1)]
 NET_CV = [scikit.lasso_search(l1_ratio=0.5, jobs=-1)]
 GLMNET_PATH = Glmnet("lasso_path", "glmnet")
 PATH_PEERS: list[Contender] = [GLMNET_PATH, scikit.lasso_path()]
+# scikit-learn measures its gap against twice the intercept-only objective, so this is our default tolerance.
+EQUAL_GAP_PATH = [scikit.lasso_path(tol=5e-8, max_iter=100_000)]
 RIDGE_PEERS: list[Contender] = [*scikit.RIDGE_FIT, mlpack("ridge_fit")]
 NUMPY = [by_hand.RIDGE_SEARCH]
 RIDGE_CV = [scikit.RIDGE_LEAVE_ONE_OUT]
@@ -130,6 +132,8 @@ JOBS = [
     Job("35 cars, 7 degrees, leave-one-out", Cars(), pipelines("degree_search"), scikit.DEGREE_SEARCH, Speedup(2000)),
 
     Job("Lasso path, wide", WIDE, LASSO_PATH, [GLMNET_PATH], Speedup(5), LASSO),
+    Job("Lasso path by coordinate descent, tall", TALL, linear("lasso_descent_path"), EQUAL_GAP_PATH, objective=LASSO),
+    Job("Lasso path by coordinate descent, wide", WIDE, linear("lasso_descent_path"), EQUAL_GAP_PATH, objective=LASSO),
     Job("Lasso search, wide", WIDE, LASSO_SEARCH, [Glmnet("lasso_search")], Speedup(8), LASSO),
     Job("Ridge leave-one-out, wide", WIDE, linear("ridge_leave_one_out"), RIDGE_CV, Speedup(3)),
     Job("Lasso search, correlated", CORRELATED, LASSO_SEARCH, LASSO_CV, Speedup(5), LASSO),
@@ -204,8 +208,6 @@ JOBS = [
         objective=L2),
 
     Job("Approximate leave-one-out against the Lasso path, tall", TALL, logistic("approximate_lasso"), [LASSO_PATH],
-        Cost(3)),
-    Job("Approximate leave-one-out against the Lasso path, wide", WIDE, logistic("approximate_lasso"), [LASSO_PATH],
         Cost(3)),
     Job("Approximate leave-one-out against the logistic L1 path, 50,000 x 100", TWO_CLASSES, logistic("approximate_l1"),
         [logistic("l1_path")], Cost(3)),

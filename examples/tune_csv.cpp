@@ -27,17 +27,17 @@ void tune(const Arguments& arguments, std::ostream& out) {
              has_classes ? concat(schema.target.levels.size(), " classes") : "regression", ") from ",
              counted(std::ssize(schema.features), "column"), " of ", counted(table.rows(), "row"), '.');
 
-  const Splits splits = choose_splits(table, schema, arguments, out);
+  Splits splits = choose_splits(table, schema, arguments, out);
   const Data training(table.take_rows(splits.holdout.train), schema);
   const Data test(table.take_rows(splits.holdout.test), schema);
-  if (has_classes) check_fold_classes(splits, training.y, schema);
+  if (has_classes) leave_out_one_class_folds(splits, training.y, schema, out);
   print_line(out, "Put aside ", counted(test.y.size(), "test row"), ", ", splits.holdout_rule, '.');
 
   const Search search(training, std::ssize(schema.target.levels), splits.folds, arguments.degree, out);
   out.flush();
   const std::vector<Trial> trials = search.run();
   const Trial& winner = choose_winner(trials, training.y);
-  out << "\nCross-validation on " << training.y.size() << " rows, in " << arguments.folds << " folds "
+  out << "\nCross-validation on " << training.y.size() << " rows, in " << splits.folds.splits.size() << " folds "
       << splits.fold_rule << ":\n";
   print_trials(out, trials, winner, has_classes);
 

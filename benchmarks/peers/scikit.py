@@ -39,10 +39,11 @@ def lasso_search(*, l1_ratio: float = 1.0, cv: Any = None, weighted: bool = Fals
     return InPython(f"{NAME}, n_jobs={jobs}", search, lambda model: np.r_[model.alpha_, model.coef_][None])
 
 
-def lasso_path(*, l1_ratio: float = 1.0) -> InPython:
+def lasso_path(*, l1_ratio: float = 1.0, **settings: Any) -> InPython:
     def path(data: Data) -> Any:
         X, y = data.X - data.X.mean(axis=0), data.y - data.y.mean()
-        return linear_model.enet_path(X, y, l1_ratio=l1_ratio, alphas=data.lasso_alphas / l1_ratio, copy_X=False)
+        alphas = data.lasso_alphas / l1_ratio
+        return linear_model.enet_path(X, y, l1_ratio=l1_ratio, alphas=alphas, copy_X=False, **settings)
 
     return InPython(NAME, path, lambda result: np.column_stack([result[0], result[1].T]), orders="F")
 

@@ -52,6 +52,10 @@ void lasso_path(const Trial& trial, const Data& data) {
   time_path(trial, fw::Lasso{}, data.X, data.y, data.lasso_alphas);
 }
 
+void lasso_descent_path(const Trial& trial, const Data& data) {
+  time_path(trial, fw::Lasso{.solver = fw::LassoSolver::coordinate_descent}, data.X, data.y, data.lasso_alphas);
+}
+
 void lasso_search(const Trial& trial, const Data& data) { time_search(trial, lassos(data), data.X, data.y, ten_folds); }
 
 void lasso_holdout(const Trial& trial, const Data& data) {
@@ -90,6 +94,7 @@ Tasks tasks() {
       {"ridge_search", ridge_search},
       {"ridge_leave_one_out", ridge_leave_one_out},
       {"lasso_path", lasso_path},
+      {"lasso_descent_path", lasso_descent_path},
       {"lasso_search", lasso_search},
       {"lasso_holdout", lasso_holdout},
       {"lasso_leave_one_out", lasso_leave_one_out},

@@ -39,22 +39,49 @@ inline void print_test_error(std::ostream& out, const Regressor& model, const Da
                     errors("always the mean", Eigen::VectorXd::Constant(test.y.size(), training.y.mean()))});
 }
 
+// The test rows may lack some classes, so these two take a column of probabilities for each label from 0 up.
+
+inline double log_loss_of(const Eigen::VectorXd& labels, const Eigen::MatrixXd& probabilities) {
+  Eigen::VectorXd of_own_class(labels.size());
+  for (Index i = 0; i < labels.size(); ++i) of_own_class[i] = probabilities(i, static_cast<Index>(labels[i]));
+  return fw::log_loss(Eigen::VectorXd::Ones(labels.size()), of_own_class);
+}
+
+/// The mean over the classes that are present, each against the rest; or a dash if there is only one.
+inline std::string area_under_curve(const Eigen::VectorXd& labels, const Eigen::MatrixXd& probabilities) {
+  std::vector<Index> present;
+  for (Index k = 0; k < probabilities.cols(); ++k) {
+    if ((labels.array() == static_cast<double>(k)).any()) present.push_back(k);
+  }
+  if (present.size() < 2) return "-";
+  double sum = 0;
+  for (const Index k : present)
+    sum += fw::roc_auc((labels.array() == static_cast<double>(k)).cast<double>(), probabilities.col(k));
+  return to_text(sum / static_cast<double>(present.size()), 3);
+}
+
 inline void print_test_error(std::ostream& out, const Classifier& model, const Data& training, const Data& test,
                              const fw::Schema& schema) {
   const Index classes = std::ssize(schema.target.levels);
-  const auto errors = [&](const std::string& name, const Eigen::VectorXi& predictions) -> Strings {
+  const auto errors = [&](const std::string& name, const Eigen::VectorXi& predictions,
+                          const Eigen::MatrixXd& probabilities) -> Strings {
     const double share = fw::zero_one_loss(test.y, predictions);
-    return {name, concat(std::lround(share * static_cast<double>(test.y.size()))), to_text(share, 3)};
+    return {name, concat(std::lround(share * static_cast<double>(test.y.size()))), to_text(share, 3),
+            to_text(log_loss_of(test.y, probabilities), 3), area_under_curve(test.y, probabilities)};
   };
-  Eigen::VectorXi sizes = Eigen::VectorXi::Zero(classes);
-  for (const double label : training.y) ++sizes[static_cast<Index>(label)];
+  Eigen::RowVectorXd shares = Eigen::RowVectorXd::Zero(classes);
+  for (const double label : training.y) shares[static_cast<Index>(label)] += 1 / static_cast<double>(training.y.size());
   int commonest = 0;
-  sizes.maxCoeff(&commonest);
+  shares.maxCoeff(&commonest);
+
   const Eigen::VectorXi predictions = model.predict(test.X);
-  print_table(out,
-              {{"", "mistakes", "error rate"},
-               errors("the winner", predictions),
-               errors("always " + schema.class_name(commonest), Eigen::VectorXi::Constant(test.y.size(), commonest))});
+  Eigen::MatrixXd probabilities = Eigen::MatrixXd::Zero(test.y.size(), classes);
+  const Eigen::MatrixXd of_known = model.predict_proba(test.X);
+  for (Index k = 0; const int label : model.classes()) probabilities.col(label) = of_known.col(k++);
+  print_table(out, {{"", "mistakes", "error rate", "log loss", "AUC"},
+                    errors("the winner", predictions, probabilities),
+                    errors("always " + schema.class_name(commonest),
+                           Eigen::VectorXi::Constant(test.y.size(), commonest), shares.replicate(test.y.size(), 1))});
 
   const auto confusion = fw::confusion_matrix(test.y, predictions);
   const Strings names = schema.class_names(confusion.classes());

@@ -49,8 +49,7 @@ class Search {
 
  private:
   static constexpr Index alphas_tried = 30;
-  /// If the smallest is best, these follow, each half the one before.
-  static constexpr Index further_alphas = 10;
+
   // These keep a search short.
   static constexpr double most_coefficients = 500;
   static constexpr double most_cells = 5e7;
@@ -102,20 +101,11 @@ class Search {
       penalised.alpha = alpha;
       return make_pipeline(degree, penalised, imputer...);
     };
-    const auto grid_of = [&](const Eigen::VectorXd& values) { return fw::Grid{at_alpha, fw::Axis{"alpha", values}}; };
-    const auto search_over = [&](const Eigen::VectorXd& values) {
-      return fw::grid_search(grid_of(values), data_.X, data_.y, folds_, loss_for(last),
-                             {.progress = fw::ProgressBar{}});
-    };
-    Eigen::VectorXd alphas = fw::alpha_grid(at_alpha(1), data_.X, data_.y, {.count = alphas_tried});
-    auto search = search_over(alphas);
-    if (search.best_index() == alphas_tried - 1) {
-      alphas.conservativeResize(alphas_tried + further_alphas);
-      for (Index i = alphas_tried; i < alphas.size(); ++i) alphas[i] = alphas[i - 1] / 2;
-      search = search_over(alphas);
-    }
+    const auto search = fw::grid_search(fw::AlphaCandidates{at_alpha(1), alphas_tried}, data_.X, data_.y, folds_,
+                                        {.progress = fw::ProgressBar{}});
+    const Eigen::VectorXd alphas = search.alphas();
     const Index best = search.best_index();
-    std::tie(last.alpha) = search.best_parameters();
+    last = search.best_estimator().final_step();
     const Trial trial{.name = name,
                       .degree = degree,
                       .alpha = last.alpha,
@@ -124,7 +114,7 @@ class Search {
                                                           : "",
                       .loss = search.best_score(),
                       .standard_error = search.standard_errors()[best]};
-    return with_actions(trial, grid_of(alphas), last, imputer...);
+    return with_actions(trial, fw::Grid{at_alpha, fw::Axis{"alpha", alphas}}, last, imputer...);
   }
 
   /// Adds what is done only for the winner.

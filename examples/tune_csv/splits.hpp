@@ -156,18 +156,29 @@ inline Splits choose_splits(const fw::Table& table, const fw::Schema& schema, co
   return split_at_random<fw::StratifiedHoldout, fw::StratifiedKFold>(y, "stratified by class", arguments);
 }
 
-/// Splits by time or group are not stratified. `labels` are those of the rows that the folds split.
-inline void check_fold_classes(const Splits& splits, const Eigen::VectorXd& labels, const fw::Schema& schema) {
-  for (Index number = 1; const fw::Split& fold : splits.folds.splits) {
+/// Splits by time or group are not stratified, so a fold may train on one class. It is left out, if two others remain.
+/// `labels` are those of the rows that the folds split.
+inline void leave_out_one_class_folds(Splits& splits, const Eigen::VectorXd& labels, const fw::Schema& schema,
+                                      std::ostream& notes) {
+  std::vector<fw::Split> kept;
+  Strings reasons;
+  for (Index number = 1; fw::Split & fold : splits.folds.splits) {
     const double label = labels[fold.train.front()];
     if (std::ranges::all_of(fold.train, [&](Index row) { return labels[row] == label; })) {
-      fail("fold ", number, " would train on ", counted(std::ssize(fold.train), "row"), " of class \"",
-           schema.class_name(static_cast<Index>(label)), "\" alone; ",
-           splits.folds_grow ? "lower --folds, or remove the oldest rows"
-                             : "try another --seed, or get more groups with the other classes");
+      reasons.push_back(concat("fold ", number, " would train on ", counted(std::ssize(fold.train), "row"),
+                               " of class \"", schema.class_name(static_cast<Index>(label)), "\" alone"));
+    } else {
+      kept.push_back(std::move(fold));
     }
     ++number;
   }
+  if (!reasons.empty() && kept.size() < 2) {
+    fail(
+        reasons.back(), "; ",
+        splits.folds_grow ? "remove the oldest rows" : "try another --seed, or get more groups with the other classes");
+  }
+  for (const std::string& reason : reasons) print_line(notes, "Left out: ", reason, '.');
+  splits.folds.splits = std::move(kept);
 }
 
 /// A learning curve ends at the size of its smallest fold, so of folds that grow it takes only the last: those

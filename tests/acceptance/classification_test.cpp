@@ -228,7 +228,8 @@ TEST_CASE("Logistic searches equal plain refits under every kind of metric") {
 
   const auto by_default = fw::grid_search(candidates, problem.X, problem.y, three_folds, options_for(problem));
   CHECK(by_default.method() == fw::Method::paths);
-  check_fold_scores(by_default.scores(), candidates, problem, splits_for(three_folds, problem.y), share_wrong);
+  check_fold_scores(by_default.scores(), candidates, problem, splits_for(three_folds, problem.y), mean_log_loss);
+  check_search(candidates, problem, three_folds, fw::zero_one_loss, share_wrong);
 }
 
 TEST_CASE("Logistic searches equal plain refits behind scalers and polynomials") {
@@ -250,9 +251,9 @@ TEST_CASE("Logistic leave-one-out and holdouts are exact") {
   const std::vector candidates{logistic(0.3), logistic(3), logistic(1, 1)};
   check_search(candidates, problem, fw::StratifiedHoldout{}, fw::log_loss, mean_log_loss);
   check_search(candidates, problem, fw::LeaveOneOut{}, fw::log_loss, mean_log_loss);
-  check_pooled_search(candidates, problem, fw::LeaveOneOut{}, fw::roc_auc, mean_auc);
+  check_pooled_search(candidates, problem, fw::LeaveOneOut{}, fw::log_loss, mean_log_loss);
   check_rejects([&] { return fw::grid_search(candidates, problem.X, problem.y, fw::LeaveOneOut{}, fw::roc_auc); },
-                {"roc_auc", "pooled"});
+                {"roc_auc", "StratifiedKFold"});
 }
 
 TEST_CASE("A sparse logistic search equals dense refits") {
@@ -337,7 +338,7 @@ TEST_CASE("Searches and out-of-fold predictions speak the caller's labels") {
 TEST_CASE("On separated classes the unpenalised candidate fails, and a tie goes to the larger alpha") {
   const Problem problem{column_of({-6, -5, -4, 4, 5, 6}), vector_of({0, 0, 0, 1, 1, 1})};
   const std::vector candidates{logistic(0), logistic(0.1), logistic(1)};
-  const auto search = fw::grid_search(candidates, problem.X, problem.y, three_folds, options_for(problem));
+  const auto search = fw::grid_search(candidates, problem.X, problem.y, three_folds, fw::zero_one_loss);
   REQUIRE(search.failed(0));
   check_mentions(search.failure(0), {"separat"});
   CHECK(search.best_index() == 2);

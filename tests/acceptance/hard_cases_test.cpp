@@ -182,13 +182,6 @@ TEST_CASE("Columns that are collinear up to rounding count as one") {
     CHECK(relative_error(fit(fw::OLS{}, both).coefficients(), vector_of({expected / 2, expected / 2})) < 1e-10);
     check_same_scores(only_ols(), both, celsius, 1e-10);
   }
-  SECTION("Celsius beside Fahrenheit, as floats") {
-    MatrixXf X(30, 2);
-    X.col(0) = celsius.X.cast<float>();
-    X.col(1) = 1.8F * X.col(0).array() + 32;
-    const auto model = fw::OLS{}.fit(X, VectorXf(celsius.y.cast<float>()));
-    CHECK(relative_error(model.coefficients(), expected / (1 + 1.8 * 1.8) * vector_of({1, 1.8})) < 1e-5);
-  }
 }
 
 TEST_CASE("The intercept is never penalised") {
@@ -302,23 +295,24 @@ TEST_CASE("One dominant weight does not make a float column look constant") {
   CHECK(relative_error(fw::OLS{}.fit(X, y, weights).coefficients()[0], 1) < 1e-12);
 }
 
-TEST_CASE("Wrappers and copies remember that X was float") {
-  Eigen::MatrixXf X(60, 2);
-  X.col(0) = (20 + 5 * Random(1).noise(60, 1).array()).cast<float>();
-  X.col(1) = 1.8F * X.col(0).array() + 32;
-  const VectorXd y = X.col(0).cast<double>() + Random(2).noise(60, 1);
-  // The least norm is along (1, 1.8).
+TEST_CASE("Floats are exact as given, so a small difference of large ones is signal") {
+  MatrixXf X(60, 2);
+  Random random(1);
+  for (Index i = 0; i < X.rows(); ++i) {
+    X(i, 0) = 1.7e9F + 128 * static_cast<float>(random.below(10'000));  // Floats are 128 apart here.
+    X(i, 1) = X(i, 0) + 128 * static_cast<float>(random.below(3));
+  }
+  const VectorXd y = (X.col(1) - X.col(0)).cast<double>();
   const auto check = [](const fw::LinearModel& model) {
-    CHECK(relative_error(model.coefficients()(1) / model.coefficients()(0), 1.8) < 1e-5);
+    CHECK(relative_error(model.coefficients(), vector_of({-1, 1})) < 1e-9);
   };
-  const fw::AnyEstimator any = fw::OLS{};
-  check(any.fit(X, y).as<fw::LinearModel>().value());
-  check(fw::cross_validate(any, X, y, fw::KFold{}, {.keep_models = true}).models()[0].as<fw::LinearModel>().value());
-  check(fw::Bagging{.estimator = fw::OLS{}, .bags = 1}.fit(X, y).members()[0].model);
-  const fw::Pipeline imputing{fw::MeanImputer{}, fw::OLS{}};
-  check(imputing.fit(X, y).final_step());
-  CHECK(relative_error(fw::cross_validate(imputing, X, y, fw::KFold{}).mean(),
-                       fw::cross_validate(fw::OLS{}, X, y, fw::KFold{}).mean()) < 1e-9);
+  check(fw::OLS{}.fit(X, y));
+  check(fw::AnyEstimator(fw::OLS{}).fit(X, y).as<fw::LinearModel>().value());
+  check(fw::Pipeline{fw::MeanImputer{}, fw::OLS{}}.fit(X, y).final_step());
+  CHECK(fw::cross_validate(fw::OLS{}, X, y, fw::KFold{}).mean() < 1e-9);
+
+  const MatrixXf years{{2019, 2019 * 2019}, {2020, 2020 * 2020}, {2021, 2021 * 2021}};
+  CHECK(relative_error(fw::OLS{}.fit(years, vector_of({1, 0, 1})).coefficients(), vector_of({-4040, 1})) < 1e-9);
 }
 
 }  // namespace hard_cases_test

@@ -163,4 +163,30 @@ TEST_CASE("Sparse ridge in wildly mixed units equals the dense fit") {
   CHECK(relative_error(ridge(0.01).fit(X, y).predict(X), ridge(0.01).fit(MatrixXd(X), y).predict(X)) < 1e-9);
 }
 
+TEST_CASE("Mapped entries may come in any order, and those of one position add up") {
+  Problem problem = make_problem({.rows = 30, .columns = 6});
+  std::vector<int> starts{0};
+  std::vector<int> columns;
+  std::vector<double> values;
+  for (Index i = 0; i < 30; ++i) {
+    problem.X(i, 2 + i % 3) = 0;
+    for (const int j : {5, 1, 3, 0, 4, 1, 2}) {
+      if (problem.X(i, j) == 0) continue;
+      columns.push_back(j);
+      values.push_back(problem.X(i, j) / (j == 1 ? 2 : 1));
+    }
+    starts.push_back(static_cast<int>(columns.size()));
+  }
+  const Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor>> X(30, 6, starts.back(), starts.data(),
+                                                                         columns.data(), values.data());
+  const fw::LinearModel model = ridge(1).fit(X, problem.y);
+  CHECK(relative_error(parameters(model), parameters(fit(ridge(1), problem))) < 1e-10);
+  CHECK(relative_error(model.predict(X), model.predict(problem.X)) < 1e-12);
+  const fw::ConstrainedRidge refitted{.radius = 1};
+  CHECK(relative_error(fw::cross_validate(refitted, X, problem.y, fw::KFold{}).scores(),
+                       refit_scores(refitted, problem, splits_of(fw::KFold{}, 30))) < 1e-8);
+  columns[3] = 6;
+  check_rejects([&] { return ridge(1).fit(X, problem.y); }, {"30 x 6", "column 6"});
+}
+
 }  // namespace sparse_test

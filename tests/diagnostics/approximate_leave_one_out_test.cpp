@@ -104,4 +104,15 @@ TEST_CASE("Approximate leave-one-out names what it cannot do") {
   check_mentions(call(lasso(1), {1}), {"approximate_leave_one_out", "X(17, 3) is nan"});
 }
 
+TEST_CASE("Rows whose step cannot be trusted are refitted, so that wide data are scored rightly") {
+  const Problem wide = make_problem({.rows = 30, .columns = 200, .seed = GENERATE(1U, 2U)});
+  const VectorXd alphas = fw::alpha_grid(fw::Lasso{}, wide.X, wide.y, {.count = 8});
+  const auto estimate = fw::approximate_leave_one_out(fw::Lasso{}, wide.X, wide.y, alphas);
+  const auto exact = fw::grid_search(fw::Grid{lasso, fw::Axis{"alpha", alphas}}, wide.X, wide.y, fw::LeaveOneOut{});
+  CHECK(entrywise_error(estimate.scores(), exact.mean_scores()) < 0.05);
+  CHECK(estimate.refits() > 0);
+  const Problem tall = make_problem({.rows = 1000});
+  CHECK(fw::approximate_leave_one_out(fw::Lasso{}, tall.X, tall.y, alphas).refits() == 0);
+}
+
 }  // namespace approximate_leave_one_out_test

@@ -34,14 +34,14 @@ TEST_CASE("Test rows that are harder for any model are not taken for overfitting
     CHECK(fw::diagnose(fw::learning_curve(ridge(1e6), problem.X, problem.y, fw::KFold{.folds = 10}, fw::r2_score))
               .verdict == fw::Verdict::high_bias);
     problem.y += VectorXd::LinSpaced(50, 0, 30);
-    CHECK(fw::diagnose(fw::learning_curve(ridge(1e6), problem.X, problem.y, fw::TimeSeriesSplit{})).verdict ==
-          fw::Verdict::high_bias);
+    CHECK(fw::diagnose(fw::learning_curve(ridge(1e6), problem.X, problem.y, fw::TimeSeriesSplit{})).verdict !=
+          fw::Verdict::high_variance);
   }
 }
 
 TEST_CASE("An acceptable score tells noise from bias") {
   const fw::LearningCurve noisy = curve_of(make_problem({.rows = 2000, .noise = 3}), 1);
-  CHECK(fw::diagnose(noisy).verdict == fw::Verdict::high_bias);
+  CHECK(fw::diagnose(noisy).verdict == fw::Verdict::bias_or_noise);
   CHECK(fw::diagnose(noisy, {.acceptable = 10}).verdict == fw::Verdict::balanced);
   check_rejects([] { return fw::diagnose({}); }, {"no scores"});
 }
@@ -60,6 +60,33 @@ TEST_CASE("A diagnosis gives its numbers and what to try") {
   CHECK(text.str() ==
         "Diagnosis: high variance.\nr2_score is 0.75 in training and 0.5 in validation; ignoring the features gives "
         "0.\nTry more data, fewer features or a larger alpha.\n");
+}
+
+TEST_CASE("A well-tuned model of a noisy line is not accused of bias, nor given advice that its scores contradict") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    const Problem problem = make_problem({.rows = 150, .columns = seed % 2 == 0 ? 5 : 60, .noise = 2, .seed = seed});
+    const double alpha =
+        fw::grid_search(fw::AlphaCandidates{fw::Ridge{}}, problem.X, problem.y, fw::KFold{}).best_estimator().alpha;
+    const fw::Diagnosis found = fw::diagnose(curve_of(problem, alpha));
+    CHECK(found.verdict != fw::Verdict::high_bias);
+    CHECK(std::ranges::count(found.remedies, fw::Remedy::smaller_alpha) == 0);
+    CHECK(std::ranges::count(found.remedies, fw::Remedy::larger_alpha) == 0);
+  }
+  std::ostringstream text;
+  text << fw::diagnose(curve_of(make_problem({.rows = 2000, .noise = 3}), 1));
+  check_mentions(text.str(), {"Diagnosis: cannot tell bias from noise."});
+}
+
+TEST_CASE("A strong penalty is blamed only if a weaker one does better") {
+  const Problem line = make_problem({.rows = 300});
+  const auto verdict_of_lasso = [&](const VectorXd& y) {
+    return fw::diagnose(fw::learning_curve(lasso(1e3), line.X, y, fw::KFold{})).verdict;
+  };
+  CHECK(verdict_of_lasso(Random(7).noise(300, 1)) == fw::Verdict::bias_or_noise);
+  CHECK(verdict_of_lasso(line.y) == fw::Verdict::high_bias);
+  const Problem broad = make_problem({.rows = 1000, .columns = 60, .noise = 0.05});
+  for (const double alpha : {1e3, 1e6}) CHECK(fw::diagnose(curve_of(broad, alpha)).verdict == fw::Verdict::high_bias);
 }
 
 }  // namespace diagnose_test

@@ -160,12 +160,15 @@ TEST_CASE("Subset scores stay those of refits on hard data") {
   }
 }
 
-TEST_CASE("Subsets of floats are collinear to the precision of floats") {
+TEST_CASE("Subsets of floats score as the same values in double do") {
   const Problem data = make_problem({.rows = 30, .columns = 2});
   Eigen::MatrixXf X = data.X.cast<float>();
   X.col(1) = 1.8F * X.col(0).array() + 32.0F;
   const auto found = fw::best_subset(fw::OLS{}, X, data.y, folds_of(data));
-  CHECK(relative_error(found.best_of_size(2).score, found.best_of_size(1).score) < 1e-5);
+  CHECK(relative_error(
+            found.best_of_size(2).score,
+            fw::best_subset(fw::OLS{}, MatrixXd(X.cast<double>()), data.y, folds_of(data)).best_of_size(2).score) <
+        1e-9);
   STATIC_REQUIRE(std::same_as<decltype(found.best_model().predict(X)), Eigen::VectorXf>);
 }
 
@@ -263,7 +266,7 @@ TEST_CASE("A classifier's features are selected, and its model keeps its probabi
   const Problem data = two_matter(60, 3, 0.1);
   const VectorXd labels = (data.y.array() > 0).cast<double>() * 4 + 3;
   const auto found = fw::forward_selection(fw::LogisticRegression{}, data.X, labels, folds_of(data));
-  CHECK(found.metric_name() == "zero_one_loss");
+  CHECK(found.metric_name() == "log_loss");
   REQUIRE(found.best_features() == Rows{0, 2});
   const MatrixXd X = on_features(data, {0, 2}).X;
   const auto plain = fw::LogisticRegression{}.fit(X, labels);

@@ -46,4 +46,15 @@ TEST_CASE("A curve's spread is the sample deviation over the folds") {
   CHECK(relative_error(curve.training.deviation(0), 1.25 / std::sqrt(2.0)) < 1e-15);
 }
 
+TEST_CASE("A validation curve's band is the standard error of the search") {
+  const Problem problem = make_problem({.weighted = true});
+  const fw::Grid grid{ridge, fw::Axis{"alpha", {0.1, 10}}};
+  const auto curve = fw::validation_curve(grid, problem.X, problem.y, fw::KFold{}, options_for(problem));
+  const auto search = fw::grid_search(grid, problem.X, problem.y, fw::KFold{}, options_for(problem));
+  CHECK(relative_error(curve.validation.standard_error, search.standard_errors()) < 1e-12);
+  const auto chart = fw::detail::drawing::chart_of("test", curve, {});
+  const auto& band = chart.series.front();
+  CHECK(relative_error(band.upper[0] - band.lower[0], 2 * search.standard_errors()(0)) < 1e-12);
+}
+
 }  // namespace validation_curve_test

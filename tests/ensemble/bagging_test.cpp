@@ -125,18 +125,30 @@ TEST_CASE("Regressors are averaged, each on its own features, for sparse X and s
   CHECK(relative_error(both.out_of_bag_error(), 5 * model.out_of_bag_error()) < 1e-12);
 }
 
-TEST_CASE("Bagging ignores offsets and rows without weight, and takes integer weights as repeated rows") {
+TEST_CASE("Bagging ignores offsets and rows without weight, and has no rule for whole weights") {
   Problem problem = make_problem({.weighted = true});
   problem.weights(5) = 0;
   problem.y(5) = 1e12;
   problem.X = (1024 * problem.X).array().round();
   const RidgeBags bagging{.bags = 5};
-  const VectorXd expected = fit(bagging, problem.with_repeated_rows()).predict(problem.X);
+  Rows weighted = row_range(0, 60);
+  std::erase(weighted, 5);
+  const VectorXd expected = fit(bagging, problem.subset(weighted)).predict(problem.X);
   problem.X.array() += 1.7e9;
   CHECK(relative_error(fit(bagging, problem).predict(problem.X), expected) < 1e-12);
-  // Large whole numbers are not counts: the samples still leave rows out.
-  problem.weights *= 1e9;
-  CHECK(fit(bagging, problem).out_of_bag().rows.size() > 40);
+  const double error = fit(bagging, problem).out_of_bag_error();
+  problem.weights *= 1 + 1e-7;
+  CHECK(relative_error(fit(bagging, problem).out_of_bag_error(), error) < 1e-6);
+}
+
+TEST_CASE("Penalty factors follow the features that a member draws") {
+  const Problem problem = make_problem({.columns = 4});
+  const fw::Lasso estimator{.alpha = 0.01, .penalty_factors = {1, infinity, 1, 1}};
+  const auto model = fit(fw::Bagging{.estimator = estimator, .bags = 6, .feature_fraction = 0.5}, problem);
+  for (const auto& member : model.members()) {
+    for (std::size_t k = 0; k < 2; ++k)
+      CHECK((member.model.coefficients()(static_cast<Index>(k)) == 0) == (member.features[k] == 1));
+  }
 }
 
 TEST_CASE("A sample that lacks a class gives it no probability, and none has only one") {

@@ -133,7 +133,9 @@ awk '$1 == "OLS" { exit !($4 > 0.99) }' out || fail "a patient was on both sides
 generate x,size 100 'print (i > 80 ? 100 + i : i), (i > 80 ? "\"large, very\"" : "small")' >sizes.csv
 run sizes.csv --target size --degree 1 --save sizes.json
 says "(2 classes)"
-near "$(value_of 'always small')" 4
+# The shares 0.8 and 0.2 have the log loss -(0.8 log 0.8 + 0.2 log 0.2), and rank no better than chance.
+says "mistakes  error rate  log loss  AUC"
+grep -Eq '^ *always small +4 +0.2 +0.5 +0.5$' out || fail "the constant classifier's scores are wrong"
 intercept=$(value_of '(intercept)')
 slope=$(value_of x)
 printf 'x\n130\n200\n' >new.csv
@@ -235,7 +237,10 @@ run sizes.csv --target size --degree 1
 says "The winner's alpha is the smallest tried"
 
 generate t,x,y 50 'print i, i % 7, (i > 20 && i % 2 ? "b" : "a")' >late.csv
-refuses 'of class "a" alone; lower --folds' late.csv --target y --time t
+run late.csv --target y --time t --degree 1
+says 'Left out: fold 1 would train on'
+generate t,x,y 50 'print i, i % 7, (i > 33 && i % 2 ? "b" : "a")' >later.csv
+refuses 'of class "a" alone; remove the oldest rows' later.csv --target y --time t
 generate x,x,k,y 30 'print i, i % 4, i % 7, 2 * (i % 7)' >twice.csv
 refuses "--ignore the name" twice.csv --target y
 run twice.csv --target y --ignore X --degree 1

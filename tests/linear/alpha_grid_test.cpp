@@ -74,4 +74,26 @@ TEST_CASE("alpha_grid rejects bad options") {
                 {"alpha_grid: ", "min_ratio", "2"});
 }
 
+TEST_CASE("A grid does not depend on the order of the columns") {
+  const Problem problem = make_problem({.rows = GENERATE(60, 10), .columns = 12});
+  const MatrixXd reversed = problem.X.rowwise().reverse();
+  CHECK(entrywise_error(fw::alpha_grid(fw::Ridge{}, reversed, problem.y),
+                        fw::alpha_grid(fw::Ridge{}, problem.X, problem.y)) < 1e-9);
+  CHECK(entrywise_error(fw::alpha_grid(fw::Lasso{}, reversed, problem.y),
+                        fw::alpha_grid(fw::Lasso{}, problem.X, problem.y)) < 1e-9);
+}
+
+TEST_CASE("A grid ends where the penalty hardly affects the shortest column") {
+  Problem problem = make_problem({.rows = 200, .columns = 3, .noise = 0.01});
+  problem.X.col(0) *= 1e8;
+  problem.y *= GENERATE(1e-6, 1e6);
+  fw::ElasticNet estimator{.l1_ratio = GENERATE(0.0, 0.5, 1.0)};
+  const VectorXd alphas = fw::alpha_grid(estimator, problem.X, problem.y);
+  const VectorXd least_squares = fit(fw::OLS{}, problem).coefficients();
+  estimator.alpha = alphas(99);
+  CHECK(entrywise_error(fit(estimator, problem).coefficients(), least_squares) < 0.1);
+  estimator.alpha = alphas(0);
+  CHECK(fit(estimator, problem).coefficients().cwiseQuotient(least_squares).cwiseAbs().maxCoeff() < 0.02);
+}
+
 }  // namespace alpha_grid_test

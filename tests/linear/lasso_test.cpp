@@ -74,4 +74,21 @@ TEST_CASE("Lasso throws when it runs out of iterations") {
   check_mentions(thrown_message<fw::ConvergenceError>([&] { return fit(hurried, problem); }), {"max_iterations"});
 }
 
+TEST_CASE("An infinite penalty factor keeps its feature at zero") {
+  const Problem problem = make_problem({.rows = GENERATE(60, 4), .columns = 6});
+  const Problem without{problem.X.rightCols(5), problem.y};
+  const double alpha = GENERATE(0.1, 0.0);
+  const fw::Numbers factors{infinity, 1, 1, 1, 1, 1};
+  const VectorXd w = fit(fw::Lasso{.alpha = alpha, .penalty_factors = factors}, problem).coefficients();
+  CHECK(w(0) == 0);
+  CHECK(relative_error(w.tail(5), fit(fw::Lasso{.alpha = alpha}, without).coefficients()) < 1e-9);
+  CHECK(entrywise_error(fw::alpha_grid(fw::ElasticNet{.penalty_factors = factors}, problem.X, problem.y),
+                        fw::alpha_grid(fw::ElasticNet{}, without.X, without.y)) < 1e-9);
+
+  const VectorXd labels = (problem.y.array() > problem.y.mean()).cast<double>();
+  const MatrixXd log_odds = fw::LogisticRegression{.penalty_factors = factors}.fit(problem.X, labels).coefficients();
+  CHECK(log_odds(0) == 0);
+  CHECK(relative_error(log_odds.bottomRows(5), fw::LogisticRegression{}.fit(without.X, labels).coefficients()) < 1e-6);
+}
+
 }  // namespace lasso_test

@@ -8,8 +8,12 @@ endfunction()
 set(library_includes "$<TARGET_PROPERTY:foldwise,INTERFACE_INCLUDE_DIRECTORIES>")
 set(eigen_includes "$<FILTER:${library_includes},EXCLUDE,^${PROJECT_SOURCE_DIR}/include$>")
 separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
-set(check_syntax "${CMAKE_CXX_COMPILER}" ${flags} -std=c++20 -fsyntax-only "-I${PROJECT_SOURCE_DIR}/include"
+set(compile "${CMAKE_CXX_COMPILER}" ${flags} -std=c++20 "-I${PROJECT_SOURCE_DIR}/include"
   "-isystem$<JOIN:${eigen_includes},$<SEMICOLON>-isystem>")
+set(check_syntax ${compile} -fsyntax-only)
+
+add_packaging_test(mixed_flags bash "${CMAKE_CURRENT_SOURCE_DIR}/mixed_flags/check.sh"
+  "${CMAKE_CURRENT_BINARY_DIR}/mixed_flags" ${compile})
 
 foreach(route fetched subdirectory installed installed_with_eigen)
   add_packaging_test(consumer/${route} ${CMAKE_COMMAND} -E env "CXX=${CMAKE_CXX_COMPILER}"
@@ -24,6 +28,9 @@ file(STRINGS "${umbrella}" headers REGEX "^#include <foldwise/")
 list(TRANSFORM headers REPLACE "#include <foldwise/(.*)>" "\\1")
 list(APPEND headers foldwise.hpp io/json.hpp distributed/mpi.hpp)
 file(GLOB rejected_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/rejected/*.cpp")
+if(NOT (CMAKE_SYSTEM_PROCESSOR MATCHES "x86|AMD64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"))
+  list(FILTER rejected_files EXCLUDE REGEX "/x87")
+endif()
 
 # What needs an optional library gets its include path, or is left out.
 set(optional_includes "")

@@ -6,6 +6,7 @@
 #include "support/compare.hpp"
 #include "support/errors.hpp"
 #include "support/problems.hpp"
+#include "support/refits.hpp"
 #include "support/test.hpp"
 
 namespace standard_scaler_test {
@@ -67,6 +68,25 @@ TEST_CASE("StandardScaler rejects bad input") {
   check_rejects([&] { return fitted.transform(MatrixXd{{1, 2, 3}}); }, {"transform: ", "3", "2", "column"});
   check_rejects([&] { return fitted.transform(MatrixXd{{1, not_a_number}}); }, {"transform: X(0, 1) is nan"});
   check_rejects([&] { return fitted.inverse_transform(column_of({1})); }, {"inverse_transform: ", "column"});
+}
+
+TEST_CASE("Without centring, a scaler and a lasso through the origin give glmnet's answer") {
+  const MatrixXd X{{1, 2}, {2, 1}, {3, 5}, {4, 3}, {5, 4}, {6, 7}};
+  const VectorXd y = X * vector_of({2, 3});
+  const auto model =
+      fw::Pipeline{fw::StandardScaler{.with_mean = false}, fw::Lasso{.alpha = 0.01, .fit_intercept = false}}.fit(X, y);
+  CHECK(rounds_to(model.predict(X)(0), 7.997, 3));  // glmnet(X, y, lambda = 0.01, intercept = FALSE)
+  CHECK(fw::in_input_units(model).intercept() == 0);
+}
+
+TEST_CASE("Without centring, a constant column stays, and searches equal refits") {
+  Problem problem = make_problem({.rows = 20, .columns = 3});
+  problem.X.col(1).setConstant(5);
+  problem.X.col(2).tail(19).setConstant(1);
+  const fw::StandardScaler scaler{.with_mean = false};
+  CHECK(identical(scaler.fit(problem.X).transform(problem.X).col(1), problem.X.col(1)));
+  check_every_splitter_equals_refits(
+      std::vector{fw::Pipeline{scaler, fw::Ridge{.fit_intercept = GENERATE(true, false)}}}, problem);
 }
 
 }  // namespace standard_scaler_test

@@ -36,14 +36,21 @@ TEST_CASE("cross_val_predict equals refits, in the caller's order of rows") {
   check_predictions_equal_refits(scaled_lasso(0.1), problem, fw::KFold{});
 }
 
-TEST_CASE("cross_val_predict needs each row to be tested exactly once") {
+TEST_CASE("cross_val_predict refuses to test a row twice") {
   const Problem line = four_points();
   const auto message_for = [&](const Splits& splits) {
     return thrown_message([&] { return fw::cross_val_predict(ridge(1), line.X, line.y, ListedSplits{splits}); });
   };
   const fw::Split second_half{.train = {0, 1}, .test = {2, 3}};
-  check_mentions(message_for({second_half}), {"cross_val_predict: ", "row"});
+
   check_mentions(message_for({second_half, {.train = {3}, .test = {0, 1, 2}}}), {"cross_val_predict: ", "row"});
+}
+
+TEST_CASE("cross_val_predict gives the rows that a time series tests, and says which") {
+  const Problem line = four_points();
+  const auto predictions = fw::cross_val_predict(ShrunkenMean{}, line.X, line.y, fw::TimeSeriesSplit{.folds = 2});
+  CHECK(predictions.tested_rows() == Rows{2, 3});
+  CHECK(identical(predictions, vector_of({2, 2})));  // The means of (1, 3) and of (1, 3, 2).
 }
 
 }  // namespace cross_val_predict_test

@@ -2,10 +2,12 @@
 #include <cmath>
 #include <exception>
 #include <foldwise/foldwise.hpp>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "support/classification.hpp"
 #include "support/compare.hpp"
 #include "support/errors.hpp"
 #include "support/estimators.hpp"
@@ -163,6 +165,79 @@ TEST_CASE("Nothing taken from a temporary search dangles") {
   const auto& model = search_scripted({{.mean = 4}}).best_model();
   CHECK(relative_error(scores(0), 2) < 1e-14);
   CHECK(model.value == 2);
+}
+
+TEST_CASE("Choices among classifiers default to the log loss, and reports to the share of mistakes") {
+  // One row in twenty is positive, so that no alpha makes fewer mistakes than a constant.
+  Random random(4);
+  Problem rare{random.noise(600, 3), VectorXd(600)};
+  rare.y = ((rare.X.col(0) + 2 * random.noise(600, 1)).array() > 3.6).cast<double>();
+  const std::vector candidates{logistic(1e6), logistic(1)};
+  const auto search = fw::grid_search(candidates, rare.X, rare.y, fw::KFold{});
+  CHECK(search.metric_name() == "log_loss");
+  CHECK(search.best_index() == 1);
+  const std::vector<fw::AnyEstimator> rivals(candidates.begin(), candidates.end());
+  CHECK(fw::grid_search(rivals, rare.X, rare.y, fw::KFold{}).metric_name() == "log_loss");
+  CHECK(relative_error(fw::cross_validate(logistic(1e6), rare.X, rare.y, fw::KFold{}).mean(), rare.y.mean()) < 1e-12);
+}
+
+TEST_CASE("A fold that trains on one class is left out for all candidates, and the result says so") {
+  Problem problem = make_labelled_problem(2);
+  problem.y.head(12).setZero();
+  const std::vector candidates{logistic(10), logistic(1)};
+  const auto search = fw::grid_search(candidates, problem.X, problem.y, fw::TimeSeriesSplit{});
+  const fw::TimeSeriesSplit later{.folds = 4, .test_size = 10};
+  CHECK(search.left_out_folds() == Rows{0});
+  CHECK(search.scores().col(0).array().isNaN().all());
+  CHECK(relative_error(search.mean_scores(), fw::grid_search(candidates, problem.X, problem.y, later).mean_scores()) <
+        1e-6);
+  std::ostringstream text;
+  text << search;
+  check_mentions(text.str(), {"only one class: fold 0."});
+
+  const auto pooled_over = [&](const fw::TimeSeriesSplit& splitter) {
+    return fw::cross_validate(logistic(1), problem.X, problem.y, splitter, fw::pooled(fw::log_loss),
+                              {.keep_models = true});
+  };
+  CHECK(relative_error(pooled_over({}).mean(), pooled_over(later).mean()) < 1e-6);
+  CHECK(pooled_over({}).models().size() == 4);
+  CHECK(fw::cross_val_predict(logistic(1), problem.X, problem.y, fw::TimeSeriesSplit{}).tested_rows() ==
+        row_range(20, 60));
+  CHECK(fw::learning_curve(logistic(1), problem.X, problem.y, fw::TimeSeriesSplit{}, {.points = 2}).left_out_folds ==
+        Rows{0});
+
+  problem.y.head(50).setZero();
+  CHECK_THROWS_AS(fw::grid_search(candidates, problem.X, problem.y, fw::TimeSeriesSplit{}), fw::TooFewClasses);
+}
+
+TEST_CASE("A search's table names the one-standard-error rule") {
+  const Problem problem = make_problem();
+  std::ostringstream text;
+  text << fw::grid_search(each(ridge, {0.1, 1}), problem.X, problem.y, fw::KFold{},
+                          {.selection = fw::Selection::one_standard_error});
+  check_mentions(text.str(), {"<- best by the one-standard-error rule"});
+}
+
+TEST_CASE("The memory limit reaches the fits inside pipelines and wrappers") {
+  const Problem problem = make_problem({.rows = 200, .columns = 10});
+  const auto within_a_megabyte = [&](const fw::AnyEstimator& estimator) {
+    return fw::cross_validate(estimator, problem.X, problem.y, fw::KFold{}, {.memory_limit = 1'000'000});
+  };
+  const auto expanding = [](int degree) {
+    return fw::Bagging{fw::Pipeline{fw::PolynomialFeatures{.degree = degree}, ShrunkenMean{}}, 2};
+  };
+  CHECK_NOTHROW(within_a_megabyte(expanding(2)));
+  // Degree 4 gives 1,000 columns, which take 1.3 MB on a fold's training rows.
+  check_rejects([&] { return within_a_megabyte(expanding(4)); }, {"memory_limit"});
+}
+
+TEST_CASE("Many targets are searched without their products if those would pass the memory limit") {
+  const MatrixXd X = make_problem({.rows = 40}).X;
+  const MatrixXd Y = Random(2).noise(40, 400);
+  const std::vector candidates = each(ridge, {0.1, 1, 10, 100});
+  const auto lean = fw::grid_search(candidates, X, Y, fw::KFold{}, {.memory_limit = 1'000'000});
+  CHECK(lean.method() == fw::Method::paths);
+  CHECK(relative_error(lean.scores(), fw::grid_search(candidates, X, Y, fw::KFold{}).scores()) < 1e-9);
 }
 
 }  // namespace grid_search_test

@@ -50,4 +50,18 @@ TEST_CASE("A holdout needs a row to train on") {
   check_rejects([] { return splits_of(fw::Holdout{.test_fraction = 0.99}, 10); }, {"Holdout"});
 }
 
+TEST_CASE("A fraction that gives a whole number of rows gives exactly that") {
+  const VectorXd y = VectorXd::Zero(100);
+  for (int percent = 1; percent < 100; ++percent) {
+    CAPTURE(percent);
+    const double fraction = percent / 100.0;
+    const double rest = (100 - percent) / 100.0;
+    CHECK(std::ssize(fw::Holdout{.test_fraction = fraction}.split(y)[0].test) == percent);
+    CHECK(std::ssize(fw::Holdout{.test_fraction = 1 - rest}.split(y)[0].test) == percent);
+    CHECK(std::ssize(fw::ShuffleSplit{.test_fraction = fraction, .train_fraction = rest}.split(y)[0].train) ==
+          100 - percent);
+  }
+  CHECK(fw::Holdout{.test_fraction = 1e-20}.split(y)[0].test.size() == 1);
+}
+
 }  // namespace holdout_test

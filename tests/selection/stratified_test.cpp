@@ -74,13 +74,6 @@ TEST_CASE("Classes with fewer rows than folds still fill every fold") {
   }
 }
 
-TEST_CASE("A class of one row cannot be both trained on and tested, and is named") {
-  const int rare = GENERATE(1, 47);
-  const VectorXd y = vector_of({0, 0, 0, 0, static_cast<double>(rare)});
-  check_rejects([&] { return splits_for(fw::StratifiedKFold{.folds = 2}, y); },
-                {"StratifiedKFold", "class " + std::to_string(rare)});
-}
-
 TEST_CASE("A stratified holdout shares its rows among the classes by largest remainder") {
   // A quarter of 29 rows rounds up to 8, of which the classes' shares are 1.66, 2.76 and 3.59.
   const VectorXd y = mixed_labels();
@@ -116,6 +109,14 @@ TEST_CASE("Stratified splitters name bad settings and labels") {
   y(4) = 2.5;
   check_rejects([&] { return splits_for(fw::StratifiedKFold{}, y); }, {"StratifiedKFold", "y(4) is 2.5"});
   check_rejects([&] { return splits_for(fw::StratifiedHoldout{}, y); }, {"StratifiedHoldout", "y(4) is 2.5"});
+}
+
+TEST_CASE("A class of one row is tested once by StratifiedKFold, and trained on by StratifiedHoldout") {
+  const VectorXd y = vector_of({0, 0, 0, 1, 1, 1, 1, 2});
+  const fw::Partition folds = fw::StratifiedKFold{.folds = 2}.split(y);
+  CHECK(folds[0].test.size() == 4);
+  CHECK(partition_rows(folds[0].test, folds[1].test, 8));
+  CHECK(fw::StratifiedHoldout{.test_fraction = 0.5}.split(y)[0].train.back() == 7);
 }
 
 }  // namespace stratified_test

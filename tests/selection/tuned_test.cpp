@@ -12,7 +12,7 @@ using namespace support;
 TEST_CASE("Cross-validating Tuned equals a search written out on each outer fold") {
   const Problem problem = make_problem({.weighted = GENERATE(false, true)});
   const VectorXd groups = VectorXd::LinSpaced(60, 0, 11.9).array().floor();
-  const fw::Tuned tuned{fw::AlphaCandidates{fw::Lasso{}, 8}, fw::GroupKFold{.folds = 3, .groups = groups}};
+  const fw::Tuned tuned{fw::AlphaCandidates{fw::Lasso{}, 8, 1e-3}, fw::GroupKFold{.folds = 3, .groups = groups}};
   const fw::GroupKFold outer{.folds = 4, .groups = groups};
   fw::Options options = options_for(problem);
   options.keep_models = true;
@@ -22,7 +22,8 @@ TEST_CASE("Cross-validating Tuned equals a search written out on each outer fold
   for (const fw::Split& split : splits_of(outer, 60)) {
     const Problem train = problem.subset(split.train);
     std::vector<fw::Lasso> candidates;
-    for (const double alpha : fw::alpha_grid(fw::Lasso{}, train.X, train.y, {.count = 8, .weights = train.weights}))
+    for (const double alpha :
+         fw::alpha_grid(fw::Lasso{}, train.X, train.y, {.count = 8, .min_ratio = 1e-3, .weights = train.weights}))
       candidates.push_back(lasso(alpha));
     const fw::GroupKFold inner{.folds = 3, .groups = VectorXd(groups(split.train))};
     const auto search = fw::grid_search(candidates, train.X, train.y, inner, options_for(train));

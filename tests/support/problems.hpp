@@ -109,4 +109,18 @@ inline Problem make_problem(const Recipe& recipe = {}) {
   return problem;
 }
 
+/// One-hot columns for several categories, in which a level's frequency falls as 1 / rank. Many levels are rare, so
+/// many columns repeat.
+inline Problem make_one_hot_problem(Index rows, Index categories, Index levels, std::uint64_t seed) {
+  Random random(seed);
+  Problem problem{MatrixXd::Zero(rows, categories * levels), random.noise(rows, 1)};
+  for (Index i = 0; i < rows * categories; ++i) {
+    const double uniform = static_cast<double>(random.below(1000)) / 1000;
+    const auto level = static_cast<Index>(std::pow(static_cast<double>(levels + 1), uniform)) - 1;
+    problem.X(i % rows, i / rows * levels + level) = 1;
+    problem.y(i % rows) += level < 3 ? static_cast<double>(level + 1) : 0;
+  }
+  return problem;
+}
+
 }  // namespace support

@@ -18,7 +18,7 @@ namespace foldwise::detail {
 FOLDWISE_OUT_OF_LINE inline void check_finite(std::string_view caller, std::string_view name, ConstView values) {
   for (Index j = 0; j < values.cols; ++j) {
     for (Index i = 0; i < values.rows; ++i) {
-      if (std::isfinite(values(i, j))) continue;
+      if (is_finite(values(i, j))) continue;
       if (values.cols > 1) reject_element(caller, name, i, j, values(i, j));
       reject(caller, name, "(", i, ") is ", values(i, j), "; every value must be finite");
     }
@@ -26,13 +26,13 @@ FOLDWISE_OUT_OF_LINE inline void check_finite(std::string_view caller, std::stri
 }
 
 inline void check_non_negative(std::string_view caller, std::string_view name, double value) {
-  if (!std::isfinite(value) || value < 0) reject(caller, name, " is ", value, "; it must be finite and not negative");
+  if (!is_finite(value) || value < 0) reject(caller, name, " is ", value, "; it must be finite and not negative");
 }
 
 inline void check_non_negative(std::string_view caller, std::string_view name, std::span<const double> values) {
   for (Index i = 0; i < std::ssize(values); ++i) {
     const double value = at(values, i);
-    if (!std::isfinite(value) || value < 0) check_non_negative(caller, join({name, "(", i, ")"}), value);
+    if (!is_finite(value) || value < 0) check_non_negative(caller, join({name, "(", i, ")"}), value);
   }
 }
 
@@ -47,7 +47,7 @@ FOLDWISE_OUT_OF_LINE inline void check_weights(std::string_view caller, const Ve
   check_non_negative(caller, "weights", as_span(weights));
   const double total = sum_of(weights);
   if (total == 0) reject(caller, "weights are all zero; at least one must be positive");
-  if (!std::isfinite(total)) reject(caller, "weights sum to ", total, "; scale them down");
+  if (!is_finite(total)) reject(caller, "weights sum to ", total, "; scale them down");
 }
 
 inline void check_has_rows(std::string_view caller, Index rows, Index columns) {
@@ -80,7 +80,7 @@ void check_sample(std::string_view caller, std::span<const Scalar> sample, Index
                   bool may_have_missing = false) {
   check_columns(caller, std::ssize(sample), fitted_columns);
   for (Index j = 0; j < fitted_columns; ++j) {
-    if (may_have_missing ? std::isinf(at(sample, j)) : !std::isfinite(at(sample, j)))
+    if (may_have_missing ? is_infinite(at(sample, j)) : !is_finite(at(sample, j)))
       reject_element(caller, "X", 0, j, static_cast<double>(at(sample, j)));
   }
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <foldwise/core/compiler.hpp>
+#include <foldwise/core/floating_point.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -17,6 +18,12 @@ class InvalidArgument : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+/// The training rows of a classifier have only one class. A cross-validation leaves such a fold out for all candidates.
+class TooFewClasses : public InvalidArgument {
+ public:
+  using InvalidArgument::InvalidArgument;
+};
+
 /// A solver could not certify its answer.
 class ConvergenceError : public std::runtime_error {
  public:
@@ -27,7 +34,7 @@ namespace detail {
 
 /// A number as text, whatever the locale.
 FOLDWISE_OUT_OF_LINE inline std::string to_text(double value, int digits = 6) {
-  if (std::isnan(value)) return "nan";
+  if (is_nan(value)) return "nan";
   std::array<char, 32> buffer{};
   const auto result =
       std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::general, digits);

@@ -9,7 +9,7 @@ namespace foldwise {
 /// `count` positive values with a constant ratio, from exactly `first` to exactly `last`.
 inline Eigen::VectorXd geomspace(double first, double last, Index count) {
   constexpr Index most = 10'000'000;
-  if (!(first > 0 && last > 0 && std::isfinite(first) && std::isfinite(last))) {
+  if (!(first > 0 && last > 0 && detail::is_finite(first) && detail::is_finite(last))) {
     detail::reject("geomspace", "first is ", first, " and last is ", last, "; both must be positive and finite");
   }
   if (count < 1 || count > most) detail::reject("geomspace", "count is ", count, "; it must be from 1 to ", most);

@@ -2,21 +2,34 @@
 
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/errors.hpp>
+#include <foldwise/core/memory.hpp>
+#include <foldwise/core/row_selection.hpp>
 
 // How generic code calls the optional members of a type that it does not know. Weights are passed as a pointer,
 // which is null when there are none.
 namespace foldwise::detail {
 
+/// What a fit gets from its caller besides the data. Our estimators take it in a member `fit_in(context, x, y)`, so
+/// that it reaches a solver through any number of wrappers.
+struct FitContext {
+  const VectorXd* weights = nullptr;
+  std::uint64_t memory_limit = default_memory_limit;
+};
+
 template <class E, class X, class Y>
-auto fit_estimator(std::string_view caller, const E& estimator, const X& x, const Y& y, const VectorXd* weights)
+auto fit_estimator(std::string_view caller, const E& estimator, const X& x, const Y& y, const FitContext& context)
     -> ModelOf<E, X, Y> {
-  if (weights == nullptr) return estimator.fit(x, y);
-  if constexpr (requires { estimator.fit(x, y, *weights); }) {
-    return estimator.fit(x, y, *weights);
-  } else if constexpr (requires { estimator.fit(x, y, Weights{*weights}); }) {
-    return estimator.fit(x, y, Weights{*weights});
+  if constexpr (OptsIn<E> && requires { estimator.fit_in(context, x, y); }) {
+    return estimator.fit_in(context, x, y);
   } else {
-    reject(caller, "weights were given, but the estimator has no fit(X, y, weights)");
+    if (context.weights == nullptr) return estimator.fit(x, y);
+    if constexpr (requires { estimator.fit(x, y, *context.weights); }) {
+      return estimator.fit(x, y, *context.weights);
+    } else if constexpr (requires { estimator.fit(x, y, Weights{*context.weights}); }) {
+      return estimator.fit(x, y, Weights{*context.weights});
+    } else {
+      reject(caller, "weights were given, but the estimator has no fit(X, y, weights)");
+    }
   }
 }
 
@@ -46,7 +59,7 @@ concept HoldsRowData = requires(const T& value, const Indices& rows) { value.for
 
 /// The value to use on a subset of the rows.
 template <class T>
-T for_rows(const T& value, const Indices& rows) {
+T for_rows(const T& value, const RowSelection& rows) {
   if constexpr (HoldsRowData<T>) {
     return value.for_rows(rows);
   } else {
@@ -70,6 +83,16 @@ bool predicts_labels([[maybe_unused]] const E& estimator) {
     return estimator.predicts_labels();
   } else {
     return std::integral<PredictionScalar<ModelOf<E, X, Y>, X>>;
+  }
+}
+
+/// Whether the estimator's models have `predict_proba`. One that hides its type has to be asked.
+template <class X = MatrixXd, class Y = VectorXd, class E>
+bool gives_probabilities([[maybe_unused]] const E& estimator) {
+  if constexpr (requires { estimator.gives_probabilities(); }) {
+    return estimator.gives_probabilities();
+  } else {
+    return GivesProbabilities<ModelOf<E, X, Y>>;
   }
 }
 

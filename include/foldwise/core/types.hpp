@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <foldwise/core/compiler.hpp>
+#include <foldwise/core/floating_point.hpp>
 #include <initializer_list>
 #include <limits>
 #include <numeric>
@@ -14,7 +15,8 @@
 
 namespace foldwise {
 
-using Index = Eigen::Index;
+/// It is `Eigen::Index`, unless EIGEN_DEFAULT_DENSE_INDEX_TYPE has changed that.
+using Index = std::ptrdiff_t;
 
 /// An `Eigen::VectorXd` that can also be written as a braced list or copied from a `std::vector<double>`.
 struct Numbers : Eigen::VectorXd {
@@ -84,6 +86,12 @@ inline bool is_run(IndexSpan indices) {
 FOLDWISE_OUT_OF_LINE inline VectorXd select(const VectorXd& values, IndexSpan indices) {
   VectorXd selected(std::ssize(indices));
   for (Index i = 0; i < selected.size(); ++i) selected[i] = values[at(indices, i)];
+  return selected;
+}
+
+FOLDWISE_OUT_OF_LINE inline Indices select(IndexSpan values, IndexSpan indices) {
+  Indices selected(indices.size());
+  for (Index i = 0; i < std::ssize(indices); ++i) at(selected, i) = at(values, at(indices, i));
   return selected;
 }
 

@@ -10,11 +10,10 @@ namespace foldwise {
 /// Estimates of leave-one-out, for each alpha in the caller's order.
 class ApproximateLeaveOneOut {
  public:
-  ApproximateLeaveOneOut(Eigen::VectorXd alphas, Eigen::VectorXd scores, Eigen::MatrixXd predictions)
-      : alphas_(std::move(alphas)), scores_(std::move(scores)), predictions_(std::move(predictions)) {}
+  ApproximateLeaveOneOut(Eigen::VectorXd alphas, Eigen::VectorXd scores, Eigen::MatrixXd predictions, Index refits)
+      : alphas_(std::move(alphas)), scores_(std::move(scores)), predictions_(std::move(predictions)), refits_(refits) {}
 
-  /// The mean squared error or the mean log loss. It is infinite where the support is so large that some row
-  /// determines its own fit, since the approximation then says nothing.
+  /// The mean squared error or the mean log loss.
   [[nodiscard]] const Eigen::VectorXd& scores() const& { return scores_; }
   [[nodiscard]] Eigen::VectorXd scores() const&& { return scores_; }
   /// Rows x alphas. For logistic regression, the probability of the greater label.
@@ -26,39 +25,73 @@ class ApproximateLeaveOneOut {
     Index best = 0;
     for (Index a = 1; a < scores_.size(); ++a)
       best = std::pair(scores_[a], -alphas_[a]) < std::pair(scores_[best], -alphas_[best]) ? a : best;
-    if (std::isinf(scores_[best]))
-      throw ConvergenceError("approximate_leave_one_out: at every alpha some row has a leverage of 1; use LeaveOneOut");
+
     return best;
   }
   [[nodiscard]] double best_alpha() const { return alphas_[best_index()]; }
+
+  /// The number of rows that were refitted, at some alphas, because their step could not be trusted.
+  [[nodiscard]] Index refits() const { return refits_; }
 
  private:
   Eigen::VectorXd alphas_;
   Eigen::VectorXd scores_;
   Eigen::MatrixXd predictions_;
+  Index refits_;
 };
 
 namespace detail {
 
+using PathSolver = Callback<LinearFits(const TrainingSet&, std::span<const double>)>;
+
+/// Replaces each score that is not finite by that of the fit without its row. Returns the number of such rows.
+inline Index refit_untrusted(const Dataset& data, const VectorXd& alphas, PathSolver solve, MatrixXd& scores) {
+  std::vector<bool> is_untrusted(to_size(scores.rows()), false);
+  for (Index a = 0; a < scores.cols(); ++a) {
+    if (all_finite(&scores(0, a), scores.rows())) continue;
+    for (Index row = 0; row < scores.rows(); ++row)
+      at(is_untrusted, row) = at(is_untrusted, row) || !is_finite(scores(row, a));
+  }
+  Indices rows = consecutive(scores.rows());
+  std::erase_if(rows, [&](Index row) { return !at(is_untrusted, row); });
+  const Index count = std::ssize(rows);
+  const double nanoseconds = 20 * to_double(count) * to_double(data.stored_values() + 1000);
+  parallel_for(count, threads_for(count, nanoseconds), [&](Index task, Index /*worker*/) {
+    const Index row = at(rows, task);
+    Indices needed = consecutive(scores.cols());
+    std::erase_if(needed, [&](Index a) { return is_finite(scores(row, a)); });
+    Indices others = consecutive(scores.rows());
+    others.erase(others.begin() + row);
+    TrainingSet set(data, std::move(others));
+    set.mark_as_fold();
+    const MatrixXd values = evaluate(solve(set, as_span(select(alphas, needed))), data, {&row, 1});
+    for (Index k = 0; k < values.cols(); ++k) scores(row, at(needed, k)) = values(0, k);
+  });
+  return count;
+}
+
 /// `finish(column)` turns one alpha's scores into predictions, and returns their total loss.
-inline ApproximateLeaveOneOut summarise_steps(const VectorXd& alphas, IndexSpan order, MatrixXd scores,
-                                              Callback<double(double*)> finish) {
+inline ApproximateLeaveOneOut summarise_steps(const Dataset& data, const VectorXd& alphas, IndexSpan order,
+                                              PathSolver solve, MatrixXd scores, Callback<double(double*)> finish) {
+  const Index refits = refit_untrusted(data, select(alphas, order), solve, scores);
   VectorXd losses(alphas.size());
   parallel_for(scores.cols(), threads_for(scores.cols(), 2 * to_double(scores.size())), [&](Index a, Index /*worker*/) {
-    const bool exists = all_finite(&scores(0, a), scores.rows());
-    if (!exists) std::fill_n(&scores(0, a), scores.rows(), not_a_number);
-    losses[at(order, a)] = exists ? finish(&scores(0, a)) / to_double(scores.rows()) : infinity;
+    losses[at(order, a)] = finish(&scores(0, a)) / to_double(scores.rows());
   });
   return {alphas, std::move(losses),
-          std::is_sorted(order.begin(), order.end()) ? std::move(scores) : select_columns(scores, places_of(order))};
+          std::is_sorted(order.begin(), order.end()) ? std::move(scores) : select_columns(scores, places_of(order)),
+          refits};
 }
 
 inline ApproximateLeaveOneOut approximate_regression(const TrainingSet& set, const ElasticNetSettings& settings,
                                                      const VectorXd& alphas) {
   const Indices order = checked_order(set, alphas);
   const VectorXd sorted = select(alphas, order);
-  const LinearFits fits = elastic_net_path(set, settings, as_span(sorted));
-  const Problem problem(set, settings.fit_intercept);
+  const auto solve = [&](const TrainingSet& rows, std::span<const double> some) {
+    return elastic_net_path(rows, settings, some);
+  };
+  const LinearFits fits = solve(set, as_span(sorted));
+  const Problem problem(set, settings.fit_intercept, settings.penalty_factors);
   const double* y = set.data().y.data;
   const auto derivatives = [y](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
     std::copy(scores.begin(), scores.end(), slopes);
@@ -66,7 +99,7 @@ inline ApproximateLeaveOneOut approximate_regression(const TrainingSet& set, con
     std::fill_n(curvatures, scores.size(), 1.0);
   };
   return summarise_steps(
-      alphas, order,
+      set.data(), alphas, order, solve,
       LeaveOneOutStep(problem, SparsePenalty(problem, settings), {derivatives, true}, fits, as_span(sorted)).scores(),
       [&](const double* predictions) {
         VectorXd errors = to_matrix(set.data().y);
@@ -83,8 +116,11 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
   const LabelledRows labels(set, balanced);
   if (labels.outputs() > 1)
     reject(caller, "y has ", labels.classes.size(), " classes; the approximation is for two classes");
-  const LinearFits fits = logistic_path(set, settings, balanced, as_span(sorted));
-  Problem problem(set, settings.fit_intercept);
+  const auto solve = [&](const TrainingSet& rows, std::span<const double> some) {
+    return logistic_path(rows, settings, balanced, some);
+  };
+  const LinearFits fits = solve(set, as_span(sorted));
+  Problem problem(set, settings.fit_intercept, settings.penalty_factors);
   problem.centre_on_typical_rows();
   const auto derivatives = [&](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
     const double* weights = &labels.weights[first_row];
@@ -95,7 +131,7 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
   };
   const VectorXd ones = filled(set.rows(), 1);
   return summarise_steps(
-      alphas, order,
+      set.data(), alphas, order, solve,
       LeaveOneOutStep(problem, SparsePenalty(caller, 1, settings), {derivatives, false}, fits, as_span(sorted))
           .scores(),
       [&](double* scores) {
@@ -108,14 +144,14 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
 
 }  // namespace detail
 
-/// Estimates the leave-one-out error at each of `alphas` by one Newton step per row from the fit on all rows, which
-/// assumes that no single row changes the support. Logistic regression must have two classes.
+/// Estimates the leave-one-out error at each of `alphas` by one Newton step per row from the fit on all rows. Rows
+/// that weigh too much on the fit for that are refitted. Logistic regression must have two classes.
 template <class E, FeatureData X, VectorData Y>
   requires std::same_as<E, Lasso> || std::same_as<E, ElasticNet> || std::same_as<E, LogisticRegression>
 [[nodiscard]] ApproximateLeaveOneOut approximate_leave_one_out(const E& estimator, const X& x, const Y& y,
                                                                const Numbers& alphas) {
   constexpr const char* caller = "approximate_leave_one_out";
-  return detail::with_final_set(caller, estimator, x, y, nullptr, [&](const E& /*last*/, const TrainingSet& set) {
+  return detail::with_final_set(caller, estimator, x, y, {}, [&](const E& /*last*/, const TrainingSet& set) {
     if (set.rows() < 2) detail::reject(caller, "X has 1 row; leaving one out needs at least 2");
     detail::check_memory(caller, "the predictions", detail::bytes_of(set.rows(), alphas.size()), default_memory_limit);
     if constexpr (std::same_as<E, LogisticRegression>) {

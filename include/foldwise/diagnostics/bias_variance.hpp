@@ -77,9 +77,8 @@ template <class E, std::invocable<std::uint64_t> Draw, std::invocable<const Eige
     const auto& [drawn_x, drawn_y] = draw(seeds.next());
     static_assert(VectorData<std::remove_cvref_t<decltype(drawn_y)>>, "foldwise: the y that is drawn must be a vector");
     const MatrixXd& x = as_features(drawn_x);
-    const WidenedCopy note = note_copy(drawn_x, x);
     const VectorXd& y = as_targets(drawn_y);
-    checked_dataset(caller, source_of(x), y, nullptr, default_memory_limit, AcceptsMissing<E>).check_features();
+    checked_dataset(caller, source_of(x), y, {}, AcceptsMissing<E>).check_features();
     if (x.cols() != test.cols())
       reject(caller, "draw gave an X of ", x.cols(), " columns, but points has ", test.cols());
     const VectorXd predictions = checked_predictions(caller, estimator.fit(x, y), test);
@@ -105,8 +104,8 @@ template <class E, FeatureData X, VectorData Y>
   check_at_least(caller, "rounds", options.rounds, 2);
   const auto source = source_of(x);
   const VectorXd& targets = as_targets(y);
-  const Dataset data = checked_dataset(caller, source, targets, optional_weights(options.weights), default_memory_limit,
-                                       AcceptsMissing<E>);
+  const Dataset data =
+      checked_dataset(caller, source, targets, {.weights = optional_weights(options.weights)}, AcceptsMissing<E>);
   const Indices rows = data.weighted(consecutive(data.rows()));
   if (rows.size() < 2) reject(caller, "there is one row of positive weight; a bootstrap needs at least 2");
 

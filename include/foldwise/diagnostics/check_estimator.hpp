@@ -39,6 +39,10 @@ class EstimatorReport {
 
 namespace detail {
 
+/// An estimator that draws or splits the rows treats a row as one, whatever its weight, and its repeats as several.
+template <class E>
+concept SamplesRows = E::samples_rows;
+
 template <class T>
 concept TakesWeights =
     requires(const T& step, const MatrixXd& x, const VectorXd& y) { step.fit(x, y, y); } ||
@@ -57,7 +61,7 @@ struct PlainOnly {
 
   [[nodiscard]] auto fit(const MatrixXd& x, const VectorXd& y) const { return inner.fit(x, y); }
   [[nodiscard]] auto fit(const MatrixXd& x, const VectorXd& y, const VectorXd& weights) const {
-    return fit_estimator("check_estimator", inner, x, y, &weights);
+    return fit_estimator("check_estimator", inner, x, y, {.weights = &weights});
   }
 };
 
@@ -88,7 +92,8 @@ class EstimatorChecks {
     check("predictions do not depend on batching", [this] { return independent_of_batching(); });
     check("the model owns its data", [this] { return owns_its_data(); });
     constexpr bool weighs = all_take_weights<StepsOf<E>>;
-    if constexpr (weighs) check("integer weights equal repeated rows", [this] { return weights_equal_repeats(); });
+    if constexpr (weighs && !SamplesRows<LastOf<StepsOf<E>>>)
+      check("integer weights equal repeated rows", [this] { return weights_equal_repeats(); });
     if constexpr (shares_steps<StepsOf<E>>) {
       check("fast paths equal refits", [this] { return fast_equals_plain({}); });
       if constexpr (weighs)
@@ -156,7 +161,7 @@ class EstimatorChecks {
     const MatrixXd x = select_rows(x_, rows);
     const VectorXd y = select(y_, rows);
     const auto repeated = for_rows(estimator_, rows).fit(x, y);
-    return disagreement(predict(fit_estimator("check_estimator", estimator_, x_, y_, &counts_), x_),
+    return disagreement(predict(fit_estimator("check_estimator", estimator_, x_, y_, {.weights = &counts_}), x_),
                         predict(repeated, x_), solver_tolerance);
   }
 
@@ -178,11 +183,11 @@ class EstimatorChecks {
       const auto slow = grid_search(plain, x_, y_, folds, options);
       std::string problem = disagreement(fast.mean_scores(), slow.mean_scores(), solver_tolerance);
       if (problem.empty())
-        problem = disagreement(
-            predict(fast.best_model(), x_),
-            predict(fit_estimator("check_estimator", fast.best_estimator(), x_, y_, optional_weights(options.weights)),
-                    x_),
-            solver_tolerance);
+        problem = disagreement(predict(fast.best_model(), x_),
+                               predict(fit_estimator("check_estimator", fast.best_estimator(), x_, y_,
+                                                     {.weights = optional_weights(options.weights)}),
+                                       x_),
+                               solver_tolerance);
       if (!problem.empty()) return join({"with ", folds.folds, " folds, ", problem});
     }
     return {};
@@ -203,7 +208,7 @@ template <Estimator E, DenseData X, VectorData Y>
   Eigen::MatrixXd features = detail::as_features(x);
   Eigen::VectorXd targets = detail::as_targets(y);
   const auto source = detail::source_of(features);
-  detail::checked_dataset("check_estimator", source, targets, nullptr).x->check("check_estimator");
+  detail::checked_dataset("check_estimator", source, targets, {}).x->check("check_estimator");
   return detail::EstimatorChecks<E>(estimator, features, targets).run();
 }
 

@@ -5,6 +5,7 @@
 #include <foldwise/selection/holdout.hpp>
 #include <foldwise/selection/k_fold.hpp>
 #include <foldwise/selection/leave_one_out.hpp>
+#include <foldwise/selection/nested_splitter.hpp>
 #include <foldwise/selection/prediction_recorder.hpp>
 
 namespace foldwise {
@@ -46,18 +47,23 @@ inline void check_partition(std::string_view caller, const Folds& folds) {
 }
 
 /// Cross-validates, and returns `finish(evaluation, each fold's model, each fold's absolute residuals)`.
-template <class E, class X, class Y, class S, class Finish>
-auto calibrate(std::string_view caller, const E& estimator, const X& x, const Y& y, const S& splitter,
-               const VectorXd* weights, void (*check)(std::string_view, const Folds&), const Finish& finish) {
+template <template <class, class> class Wrapper, class E, class S, class X, class Y, class Finish>
+auto calibrate(std::string_view caller, const Wrapper<E, S>& method, const X& x, const Y& y, const FitContext& context,
+               void (*check)(std::string_view, const Folds&), const Finish& finish) {
   if constexpr (check_types<E, X, Y, S>()) {
-    check_regressor<E, X>(caller, estimator);
+    check_regressor<E, X>(caller, method.estimator);
     using Model = typename Evaluation<E, X, Y>::Model;
-    Options options;
-    if (weights != nullptr) {
-      check_weights(caller, *weights, x.rows());
-      options.weights = *weights;
+    Options options{.memory_limit = context.memory_limit};
+    if (context.weights != nullptr) {
+      check_weights(caller, *context.weights, x.rows());
+      options.weights = *context.weights;
     }
-    Evaluation<E, X, Y> evaluation(caller, std::vector<E>(1, estimator), x, y, splitter, options);
+    // Calibrating on the relatives of training rows would make the intervals far too narrow.
+    RowSelection rows = method.rows;
+    if constexpr (std::same_as<S, Holdout>) rows = rows.with_groups_as_copies(2);
+    if constexpr (std::same_as<S, KFold>) rows = rows.with_groups_as_copies(method.splitter.folds);
+    Evaluation<E, X, Y> evaluation(caller, cut_to_rows(std::vector<E>(1, method.estimator), method.rows), x, y,
+                                   NestedSplitter<S>{method.splitter, rows}, options);
     check(caller, evaluation.folds());
     PredictionRecorder recorder(evaluation.data(), evaluation.folds(), 1);
     std::vector<std::optional<Model>> kept(to_size(evaluation.folds().count()));
@@ -80,37 +86,38 @@ template <class E, Splitter S = Holdout>
 struct SplitConformal {
   E estimator = {};
   S splitter = {};
+  /// Set by `for_rows`, so that copies of a row stay on one side of the split.
+  RowSelection rows = {};
 
   template <FeatureData X, VectorData Y>
     requires detail::AcceptsFeatures<E, X>
   [[nodiscard]] auto fit(const X& x, const Y& y) const {
-    return fit_weighted(x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
     requires detail::AcceptsFeatures<E, X>
   [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_weighted(x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
-  [[nodiscard]] SplitConformal for_rows(const std::vector<Index>& rows) const
-    requires detail::HoldsRowData<E> || detail::HoldsRowData<S>
-  {
-    return {detail::for_rows(estimator, rows), detail::for_rows(splitter, rows)};
+  [[nodiscard]] SplitConformal for_rows(const RowSelection& chosen) const {
+    return {estimator, splitter, rows.then(chosen)};
   }
 
   [[nodiscard]] bool simpler_than(const SplitConformal& other) const {
     return detail::simpler(estimator, other.estimator);
   }
 
+  using fast_paths_of = SplitConformal;
+  static constexpr bool samples_rows = true;
   static constexpr bool thread_safe = detail::ThreadSafe<E> && detail::SharedSplitter<S>;
   static constexpr bool accepts_sparse = detail::AcceptsSparse<E>;
   static constexpr bool accepts_missing = detail::AcceptsMissing<E>;
 
- private:
-  template <class X, class Y>
-  [[nodiscard]] auto fit_weighted(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
-    return detail::calibrate("SplitConformal::fit", estimator, x, y, splitter, weights, detail::check_one_split,
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] auto fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::calibrate("SplitConformal::fit", *this, x, y, context, detail::check_one_split,
                              [&](const auto& /*evaluation*/, auto models, auto residuals) {
                                return SplitConformalModel(std::move(models[0]), std::move(residuals[0]), x.cols());
                              });
@@ -128,35 +135,34 @@ template <class E, Splitter S = KFold>
 struct CVPlus {
   E estimator = {};
   S splitter = {};
+  /// Set by `for_rows`, so that copies of a row stay on one side of the split.
+  RowSelection rows = {};
 
   template <FeatureData X, VectorData Y>
     requires detail::AcceptsFeatures<E, X>
   [[nodiscard]] auto fit(const X& x, const Y& y) const {
-    return fit_weighted(x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
     requires detail::AcceptsFeatures<E, X>
   [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_weighted(x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
-  [[nodiscard]] CVPlus for_rows(const std::vector<Index>& rows) const
-    requires detail::HoldsRowData<E> || detail::HoldsRowData<S>
-  {
-    return {detail::for_rows(estimator, rows), detail::for_rows(splitter, rows)};
-  }
+  [[nodiscard]] CVPlus for_rows(const RowSelection& chosen) const { return {estimator, splitter, rows.then(chosen)}; }
 
   [[nodiscard]] bool simpler_than(const CVPlus& other) const { return detail::simpler(estimator, other.estimator); }
 
+  using fast_paths_of = CVPlus;
+  static constexpr bool samples_rows = true;
   static constexpr bool thread_safe = detail::ThreadSafe<E> && detail::SharedSplitter<S>;
   static constexpr bool accepts_sparse = detail::AcceptsSparse<E>;
   static constexpr bool accepts_missing = detail::AcceptsMissing<E>;
 
- private:
-  template <class X, class Y>
-  [[nodiscard]] auto fit_weighted(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
-    return detail::calibrate("CVPlus::fit", estimator, x, y, splitter, weights, detail::check_partition,
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] auto fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::calibrate("CVPlus::fit", *this, x, y, context, detail::check_partition,
                              [&](const auto& evaluation, auto models, auto residuals) {
                                return CVPlusModel(evaluation.fit(0), std::move(models), std::move(residuals), x.cols());
                              });

@@ -141,7 +141,7 @@ class CVPlusModel : public detail::ConformalPredictor<Model> {
     const Index folds = std::ssize(fold_models_);
     const Index at_once = divide_up(Index{1} << 20, std::max(folds, std::min<Index>(x.cols(), 256)));
     for (Index first = 0; first < x.rows(); first += at_once) {
-      const FeaturesOf<X> some = features.middleRows(first, std::min(at_once, x.rows() - first));
+      const FeaturesOf<X> some = take_rows(features, consecutive(std::min(at_once, x.rows() - first), first));
       MatrixXd centres = allocate(folds, some.rows());
       for (Index fold = 0; fold < folds; ++fold)
         copy(checked_predictions(caller, at(fold_models_, fold), some), view(centres).row_range(fold, 1).transposed());

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <foldwise/core/checks.hpp>
+#include <foldwise/core/fractions.hpp>
 
 // The order statistics from which conformal intervals are made.
 namespace foldwise::detail {
 
-/// ceil(coverage (rows + 1)), where a product that is whole but for rounding, as 0.07 x 100 is, counts as whole.
-inline Index conformal_rank(double coverage, Index rows) {
-  return static_cast<Index>(std::ceil(coverage * to_double(rows + 1) * (1 - 2 * epsilon)));
-}
+/// ceil(coverage (rows + 1))
+inline Index conformal_rank(double coverage, Index rows) { return share_rounded_up(coverage, rows + 1); }
 
 /// Throws if the rank is past the last row, which would make the interval the whole line.
 inline Index checked_conformal_rank(std::string_view caller, double coverage, Index rows) {

@@ -2,6 +2,7 @@
 
 #include <foldwise/core/table.hpp>
 #include <foldwise/core/types.hpp>
+#include <foldwise/selection/failures.hpp>
 #include <foldwise/selection/metrics.hpp>
 #include <ostream>
 #include <string>
@@ -13,6 +14,8 @@ struct CurveScores {
   Eigen::MatrixXd scores;     ///< Points x folds.
   Eigen::VectorXd mean;       ///< Over the folds.
   Eigen::VectorXd deviation;  ///< The standard deviation over the folds; 0 if there is only one.
+  Eigen::VectorXd standard_error =
+      {};  ///< Of the mean, as the one-standard-error rule takes it; 0 if there is one fold.
 };
 
 /// Scores on the training rows and on the held-out rows, against one quantity.
@@ -23,6 +26,8 @@ struct Curve {
   bool higher_is_better = false;
   CurveScores training;
   CurveScores validation;
+  /// The folds whose training rows had only one class. They have the score NaN, and do not count.
+  std::vector<Index> left_out_folds = {};
 };
 
 /// Against the values of one parameter, in the caller's order.
@@ -35,6 +40,18 @@ struct LearningCurve : Curve {
   /// The validation and training scores of a prediction that ignores the features.
   double baseline = detail::not_a_number;
   double training_baseline = detail::not_a_number;
+
+  // What `diagnose` knows of other models. NaN means that none was tried.
+
+  /// The last validation score with a quarter of the estimator's alpha, and with four times it. If the fit is nearly
+  /// flat, the first is the best of several smaller alphas.
+  double with_smaller_alpha = detail::not_a_number;
+  double with_larger_alpha = detail::not_a_number;
+  /// Whether the estimator chooses its own settings, so that advice on alpha is of no use.
+  bool is_tuned = false;
+  /// The validation scores, on a sample of the rows, of their nearest neighbours and of ignoring the features.
+  double neighbours = detail::not_a_number;
+  double neighbours_baseline = detail::not_a_number;
 };
 
 namespace detail {
@@ -44,7 +61,7 @@ inline CurveScores curve_scores(MatrixXd scores, const VectorXd& fold_weights) {
   CurveScores result{std::move(scores), {}, {}};
   const Index folds = fold_weights.size();
   const double counted = weighted_sum(folds, nullptr, [&](Index fold) { return fold_weights[fold] > 0 ? 1.0 : 0.0; });
-  result.mean = result.deviation = filled(result.scores.rows(), 0);
+  result.mean = result.deviation = result.standard_error = filled(result.scores.rows(), 0);
   for (Index i = 0; i < result.mean.size(); ++i) {
     const auto average = [&](const auto& term) {
       return weighted_sum(folds, &fold_weights, term) / sum_of(fold_weights);
@@ -52,6 +69,7 @@ inline CurveScores curve_scores(MatrixXd scores, const VectorXd& fold_weights) {
     result.mean[i] = average([&](Index fold) { return result.scores(i, fold); });
     const double variance = average([&](Index fold) { return square(result.scores(i, fold) - result.mean[i]); });
     result.deviation[i] = std::sqrt(variance * counted / std::max(1.0, counted - 1));
+    result.standard_error[i] = std::sqrt(variance / std::max(1.0, counted - 1));
   }
   return result;
 }
@@ -67,7 +85,19 @@ inline std::ostream& operator<<(std::ostream& stream, const Curve& curve) {
                     to_text(curve.training.deviation[i], 3), to_text(curve.validation.mean[i]),
                     to_text(curve.validation.deviation[i], 3)});
   }
-  return stream << detail::format_table(rows);
+  return stream << detail::format_table(rows) + detail::left_out_note(curve.left_out_folds);
 }
+
+namespace detail {
+
+/// A score as a loss that is 0 at best and adds up as a variance does. The best of a rising score is taken to be 1.
+inline double as_variance(const Curve& curve, double score) {
+  if (curve.higher_is_better) return 1 - score;
+  return curve.metric.ends_with(RootMeanSquaredError::name) || curve.metric.ends_with(MeanAbsoluteError::name)
+             ? square(score)
+             : score;
+}
+
+}  // namespace detail
 
 }  // namespace foldwise

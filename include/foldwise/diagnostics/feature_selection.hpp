@@ -31,7 +31,9 @@ enum class SubsetOrder : std::uint8_t { exhaustive, forward };
 template <class Splits>
 struct SameSplits {
   Splits splits;
+  RowRelations declared = {};
   [[nodiscard]] const Splits& split(const VectorXd& /*y*/) const { return splits; }
+  [[nodiscard]] RowRelations relations(Index /*rows*/) const { return declared; }
 };
 
 template <Splitter S>
@@ -39,10 +41,10 @@ auto same_splits(const Dataset& data, const S& splitter) {
   const VectorXd y = to_matrix(data.y.column_range(0, 1));
   auto&& splits = splitter.split(y);
   if constexpr (std::same_as<std::remove_cvref_t<decltype(splits)>, Partition>) {
-    return SameSplits<Partition>{splits};
+    return SameSplits<Partition>{splits, relations_of(splitter, y.size())};
   } else {
     check_memory(data.caller, "the splits", bytes_of(std::ranges::ssize(splits), y.size()), data.memory_limit);
-    SameSplits<std::vector<Split>> result;
+    SameSplits<std::vector<Split>> result{{}, relations_of(splitter, y.size())};
     for (auto&& split : splits) result.splits.push_back(split);
     return result;
   }
@@ -59,31 +61,13 @@ std::optional<SubsetFolds::Settings> ridge_settings([[maybe_unused]] const E& es
     SubsetFolds::Settings settings{.fit_intercept = last_of(steps).fit_intercept};
     if constexpr (std::same_as<Last, Ridge>) settings.alpha = last_of(steps).alpha;
     if constexpr (scales) {
-      settings.fit_map = [](const ColumnSummary& columns) -> AffineMap {
-        return StandardScaler{}.fit_columns(columns).affine_map();
+      settings.fit_map = [scaler = std::get<0>(steps)](const ColumnSummary& columns) -> AffineMap {
+        return scaler.fit_columns(columns).affine_map();
       };
     }
     return settings;
   } else {
     return std::nullopt;
-  }
-}
-
-/// The estimator for some of the columns of X: penalty factors follow their features.
-template <class E>
-E for_features(const Dataset& data, const E& estimator, const Indices& features) {
-  using Steps = StepsOf<E>;
-  if constexpr (Chain<Steps>::is_linear && !Chain<Steps>::expands &&
-                requires(LastOf<Steps> last) { last.penalty_factors = VectorXd(); }) {
-    Steps steps = steps_of(estimator);
-    auto& factors = last_of(steps).penalty_factors;
-    if (factors.size() == 0) return estimator;
-    if (factors.size() != data.features())
-      reject(data.caller, "penalty_factors has ", factors.size(), " values for ", data.features(), " features");
-    factors = select(factors, features);
-    return std::make_from_tuple<E>(std::move(steps));
-  } else {
-    return estimator;
   }
 }
 
@@ -114,23 +98,23 @@ template <class X, class Y, class E, class M>
 std::unique_ptr<const Scorer> scorer_for(const E& estimator, const M& metric) {
   static_assert(!MetricList<M>::is_tuple, "foldwise: features are selected by one metric, not a tuple");
   std::vector<Scoring> scorings;
-  MetricList<M>::append(scorings, metric, Side::test,
-                        [&] { return predicts_labels<FeaturesOf<X>, TargetsOf<Y>>(estimator); });
+  MetricList<M>::append(scorings, metric, Side::test, [&] {
+    return ModelOutputs{predicts_labels<FeaturesOf<X>, TargetsOf<Y>>(estimator),
+                        gives_probabilities<FeaturesOf<X>, TargetsOf<Y>>(estimator)};
+  });
   return std::move(scorings.front().scorer);
 }
 
 template <class E, class X, class Y, class S>
 auto select_features(SubsetOrder order, const E& estimator, const X& x, const Y& y, const S& splitter,
                      const Scorer& scorer, const SubsetOptions& options) {
-  // Floats stay floats, since rank is decided by their precision.
   constexpr bool is_linear = Chain<StepsOf<E>>::is_linear;
-  constexpr bool keeps_floats = is_linear && DenseData<X> && std::same_as<typename X::Scalar, float>;
-  using Narrow = std::conditional_t<keeps_floats, Eigen::MatrixXf, FeaturesOf<X>>;
+
   const char* caller = order == SubsetOrder::forward ? "forward_selection" : "best_subset";
   const auto source = source_of(x);
   const TargetsOf<Y>& targets = as_targets(y);
-  const Dataset data = checked_dataset(caller, source, targets, optional_weights(options.weights), options.memory_limit,
-                                       AcceptsMissing<E>);
+  const Dataset data = checked_dataset(caller, source, targets,
+                                       {optional_weights(options.weights), options.memory_limit}, AcceptsMissing<E>);
   if (!options.names.empty()) check_names(caller, options.names, x.cols());
   const auto splits = same_splits(data, splitter);
   const Folds folds(caller, splits, to_matrix(data.y.column_range(0, 1)), options.memory_limit);
@@ -141,21 +125,17 @@ auto select_features(SubsetOrder order, const E& estimator, const X& x, const Y&
                             SubsetFolds::bytes(data, folds, most) <= static_cast<double>(options.memory_limit);
   if (order == SubsetOrder::exhaustive) check_subset_count(data, from_moments);
   data.check_features();
+  check_direction(data, folds, scorer);
 
-  const auto columns = [&](const Indices& features) -> Narrow {
-    if constexpr (keeps_floats) {
-      return take_columns(x, source, features).template cast<float>();
-    } else {
-      return take_columns(x, source, features);
-    }
-  };
   const Options common{.weights = options.weights, .memory_limit = options.memory_limit};
+  Failures failures(0);
   const auto refit = [&](const Indices& features) -> RefittedSubset {
-    const Narrow narrow = columns(features);
-    Evaluation<E, Narrow, TargetsOf<Y>> evaluation(caller, std::vector<E>(1, for_features(data, estimator, features)),
-                                                   narrow, targets, splits, common);
+    const FeaturesOf<X> narrow = take_columns(x, source, features);
+    Evaluation<E, FeaturesOf<X>, TargetsOf<Y>> evaluation(
+        caller, std::vector<E>(1, for_features(data, estimator, features)), narrow, targets, splits, common);
     const ScoreTable table(evaluation.data(), evaluation.folds(), 1, scorer,
                            [&](Recorder& recorder) { return evaluation.run(recorder); });
+    for (const Index fold : table.left_out().folds) failures.leave_out(fold, "");
     const double error = table.counted_folds() > 1 ? table.standard_error(caller, 0) : not_a_number;
     return {{features, table.means()[0], error}, table.failure(0)};
   };
@@ -171,12 +151,15 @@ auto select_features(SubsetOrder order, const E& estimator, const X& x, const Y&
   meter.finish();
   const Index best = search.choose(subsets, options.selection);
   const Indices features = at(subsets, best).features;
+  const E winner = for_features(data, estimator, features);
+  const RowSelection all_rows(consecutive(data.rows()), folds.relations());
+  auto model = fit_estimator(caller, folds.relations().empty() ? winner : for_rows(winner, all_rows),
+                             take_columns(x, source, features), targets, data.context());
   return SubsetResult(
-      SubsetScores(std::move(subsets), best, join({scorer.traits().is_pooled ? "pooled " : "", scorer.traits().name}),
-                   options.names, from_moments ? Method::moments : Method::refits, search.refits()),
-      SubsetModel(
-          fit_estimator(caller, for_features(data, estimator, features), columns(features), targets, data.weights),
-          features, x.cols()));
+      SubsetScores(std::move(subsets), best, options.selection,
+                   join({scorer.traits().is_pooled ? "pooled " : "", scorer.traits().name}), options.names,
+                   from_moments ? Method::moments : Method::refits, search.refits(), failures.left_out().folds),
+      SubsetModel(std::move(model), features, x.cols()));
 }
 
 }  // namespace detail
@@ -192,11 +175,11 @@ template <class E, FeatureData X, DenseData Y, class S, class M>
   }
 }
 
-/// With the default metric: `zero_one_loss` if the predictions are labels, and otherwise `mean_squared_error`.
+/// With the default metric of `grid_search`.
 template <class E, FeatureData X, DenseData Y, class S>
 [[nodiscard]] auto best_subset(const E& estimator, const X& x, const Y& y, const S& splitter,
                                const SubsetOptions& options = {}) {
-  return best_subset(estimator, x, y, splitter, detail::DefaultMetric{}, options);
+  return best_subset(estimator, x, y, splitter, detail::DefaultCriterion{}, options);
 }
 
 /// Starts from no features, and adds at each step the one that gives the best cross-validated score. Chooses among the
@@ -214,7 +197,7 @@ template <class E, FeatureData X, DenseData Y, class S, class M>
 template <class E, FeatureData X, DenseData Y, class S>
 [[nodiscard]] auto forward_selection(const E& estimator, const X& x, const Y& y, const S& splitter,
                                      const SubsetOptions& options = {}) {
-  return forward_selection(estimator, x, y, splitter, detail::DefaultMetric{}, options);
+  return forward_selection(estimator, x, y, splitter, detail::DefaultCriterion{}, options);
 }
 
 }  // namespace foldwise

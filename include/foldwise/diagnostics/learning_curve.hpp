@@ -2,6 +2,8 @@
 
 #include <foldwise/diagnostics/curve.hpp>
 #include <foldwise/diagnostics/nested_subsets.hpp>
+#include <foldwise/diagnostics/reference_scores.hpp>
+#include <foldwise/linear/alpha_grid.hpp>
 #include <foldwise/selection/evaluation.hpp>
 
 namespace foldwise {
@@ -34,37 +36,39 @@ inline Indices checked_sizes(std::string_view caller, const LearningCurveOptions
   return options.sizes.empty() ? subsets.even_sizes(options.points) : options.sizes;
 }
 
-/// The prediction that ignores the features: the targets' means, the classes' shares or the commonest class.
-inline VectorXd constant_prediction(const Recorder& recorder, IndexSpan rows, bool are_labels) {
-  const Dataset& data = recorder.data();
-  const VectorXd weights = data.weights_of(rows);
-  if (!are_labels && !recorder.wants_probabilities()) {
-    VectorXd means = product(view(select_rows(data.y, rows)).transposed(), weights);
-    set_scaled(means.data(), 1 / sum_of(weights), means.data(), means.size());
-    return means;
+/// The estimator and, if it has a positive alpha, the same with a quarter of it and with four times it. Their fits
+/// share a path, so they add little to the cost.
+template <class E>
+std::vector<E> with_nearby_alphas(const E& estimator) {
+  if constexpr (PathEstimator<LastOf<StepsOf<E>>>) {
+    const auto& steps = steps_of(estimator);
+    const double alpha = last_of(steps).alpha;
+    if (alpha > 0 && is_finite(4 * alpha))
+      return {estimator, with_alpha(estimator, alpha / 4), with_alpha(estimator, 4 * alpha)};
   }
-  const Classes classes(data.caller, "y", {data.y.data, to_size(data.rows())});
-  VectorXd shares = filled(classes.size(), 0);
-  for (const Index row : rows) shares[classes.find(data.y(row, 0))] += data.weight(row);
-  set_scaled(shares.data(), 1 / sum_of(weights), shares.data(), shares.size());
-  return recorder.wants_probabilities() ? shares : filled(1, classes.label(descending_order(as_span(shares)).front()));
+  return std::vector<E>(1, estimator);
 }
 
-inline double baseline_score(const Dataset& data, const Folds& folds, const Scorer& scorer, bool are_labels,
-                             Side side) {
-  const auto run = [&](Recorder& recorder) {
-    for (Index fold = 0; fold < folds.count(); ++fold) {
-      if (!recorder.takes(fold)) continue;
-      const VectorXd constant = constant_prediction(recorder, folds.train(fold), are_labels);
-      const ConstView every_row(constant.data(), std::ssize(recorder.scored_rows(fold)), constant.size(), 0, 1);
-      recorder.record(consecutive(1), fold, view(to_matrix(every_row)));
-    }
-    return Method::refits;
-  };
-  return ScoreTable(data, folds, 1, scorer, run, side).means()[0];
+/// The folds that were left out of `table`, which has `sizes` splits for each. Throws if one was left out at only some
+/// sizes, or at other ones than `earlier` says.
+inline LeftOutFolds left_out_at_every_size(const ScoreTable& table, Index sizes, const LeftOutFolds* earlier) {
+  LeftOutFolds result{{}, table.left_out().reason};
+  for (const Index split : table.left_out().folds) {
+    if (split % sizes == 0) result.folds.push_back(split / sizes);
+  }
+  if (std::ssize(result.folds) * sizes != std::ssize(table.left_out().folds)) result.raise();
+  if (earlier != nullptr && earlier->folds != result.folds) (earlier->folds.empty() ? result : *earlier).raise();
+  return result;
 }
 
-/// `score(splitter, options)` gives the validation and training tables of the estimator on some splits.
+/// Of one candidate, sizes x folds, from a table that has `sizes` splits for each fold.
+inline MatrixXd scores_by_size(const ScoreTable& table, Index candidate, Index sizes) {
+  const Index candidates = table.scores().rows();
+  return to_matrix(
+      {&table.scores()(candidate, 0), sizes, table.scores().cols() / sizes, candidates, sizes * candidates});
+}
+
+/// `score(splitter, options)` gives the validation and training tables of `with_nearby_alphas` on some splits.
 inline LearningCurve assemble_learning_curve(
     const Dataset& data, const Folds& folds, const Scorer& scorer, bool are_labels, const LearningCurveOptions& options,
     Callback<std::vector<ScoreTable>(const NestedSubsets::Splits&, const Options&)> score) {
@@ -74,13 +78,15 @@ inline LearningCurve assemble_learning_curve(
   // A pooled score is of one size, and too many splits share nothing but memory. Then the sizes go one at a time.
   const Index at_once = scorer.traits().is_pooled || points * folds.count() > RowGroups::most_groups ? 1 : points;
   LearningCurve curve;
+  LeftOutFolds left_out;
   std::array<MatrixXd, 2> scores;
   std::array<VectorXd, 2> fold_weights;
   for (Index first = 0; first < points; first += at_once) {
     Options inner{.weights = options.weights, .memory_limit = options.memory_limit};
     if (options.progress) {
       inner.progress = [&](const Progress& part) {
-        return options.progress({first * folds.count() + part.done, points * folds.count()});
+        const Index done = part.done * at_once * folds.count() / part.total;
+        return options.progress({first * folds.count() + done, points * folds.count()});
       };
     }
     const std::vector<ScoreTable> tables = score({subsets, slice(sizes, first, at_once)}, inner);
@@ -89,18 +95,27 @@ inline LearningCurve assemble_learning_curve(
       if (table.failure(0)) table.failure(0).raise(data.caller);
       const Index columns = table.scores().cols() / at_once;
       at(scores, side).resize(points, columns);
-      copy({table.scores().data(), at_once, columns, 1, at_once}, view(at(scores, side)).row_range(first, at_once));
+      copy(view(scores_by_size(table, 0, at_once)), view(at(scores, side)).row_range(first, at_once));
       at(fold_weights, side) = to_matrix({table.fold_weights().data(), columns, 1, at_once, 0});
     }
+    left_out = left_out_at_every_size(tables.front(), at_once, first > 0 ? &left_out : nullptr);
     curve.metric = tables.front().metric_name();
+    if (tables.front().scores().rows() == 1) continue;
+    curve.with_smaller_alpha =
+        curve_scores(scores_by_size(tables.front(), 1, at_once), fold_weights[0]).mean[at_once - 1];
+    curve.with_larger_alpha =
+        curve_scores(scores_by_size(tables.front(), 2, at_once), fold_weights[0]).mean[at_once - 1];
   }
   curve.axis = "training rows";
   curve.values = Numbers(std::vector<double>(sizes.begin(), sizes.end()));
   curve.higher_is_better = scorer.traits().higher_is_better;
   curve.validation = curve_scores(std::move(scores[0]), fold_weights[0]);
   curve.training = curve_scores(std::move(scores[1]), fold_weights[1]);
-  curve.baseline = baseline_score(data, folds, scorer, are_labels, Side::test);
-  curve.training_baseline = baseline_score(data, folds, scorer, are_labels, Side::training);
+  curve.left_out_folds = left_out.folds;
+  const ReferenceScores references{data, scorer, are_labels, left_out};
+  curve.baseline = references.baseline(folds, Side::test);
+  curve.training_baseline = references.baseline(folds, Side::training);
+  std::tie(curve.neighbours, curve.neighbours_baseline) = references.neighbours_and_baseline(folds);
   return curve;
 }
 
@@ -119,11 +134,29 @@ template <class E, FeatureData X, DenseData Y, class S, Metric M>
     const std::vector<Scoring> scorings = whole.scorings(metric, {Side::test, Side::training});
     const bool are_labels =
         scorings.front().scorer->traits().is_for_labels || (!TellsItsKind<E> && whole.predicts_labels());
-    return assemble_learning_curve(
+    LearningCurve curve = assemble_learning_curve(
         whole.data(), whole.folds(), *scorings.front().scorer, are_labels, options,
         [&](const NestedSubsets::Splits& splits, const Options& inner) {
-          return Evaluation<E, X, Y>(caller, whole.candidates(), x, y, splits, inner).score(scorings);
+          return Evaluation<E, X, Y>(caller, with_nearby_alphas(estimator), x, y, splits, inner).score(scorings);
         });
+    if constexpr (requires(const LastOf<StepsOf<E>>& last, const TrainingSet& set) { last.alpha_range(set); }) {
+      // A penalty that flattens the fit may do so at a quarter of its strength too, so the whole path is tried.
+      const double training = as_variance(curve, curve.training.mean[curve.values.size() - 1]);
+      if (!is_nan(curve.with_smaller_alpha) && training > 0.9 * as_variance(curve, curve.training_baseline)) {
+        const VectorXd alphas = alpha_grid(estimator, x, y, {.count = 8, .weights = options.weights});
+        std::vector<E> relaxed;
+        for (const double alpha : alphas)
+          relaxed.push_back(
+              with_alpha(estimator, std::min(alpha, std::get<last_index<StepsOf<E>>>(steps_of(estimator)).alpha / 4)));
+        const ScoreTable table =
+            Evaluation<E, X, Y>(caller, relaxed, x, y, splitter, whole_options).score({scorings.data(), 1}).front();
+        curve.with_smaller_alpha =
+            table.means()[table.choose(caller, Selection::best, [](Index, Index) { return false; })];
+      }
+    }
+    curve.is_tuned =
+        requires(const LastOf<StepsOf<ModelOf<E, FeaturesOf<X>, TargetsOf<Y>>>>& model) { model.search(); };
+    return curve;
   } else {
     return {};
   }

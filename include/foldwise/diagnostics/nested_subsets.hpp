@@ -69,6 +69,8 @@ class NestedSubsets {
       };
       return {subsets.folds_.count() * std::ssize(sizes), make};
     }
+
+    [[nodiscard]] RowRelations relations(Index /*rows*/) const { return subsets.folds_.relations(); }
   };
 
  private:

@@ -111,7 +111,7 @@ class OlsSummary {
 
  private:
   [[nodiscard]] Term term(std::string name, double estimate, double variance) const {
-    const bool identified = std::isfinite(variance);
+    const bool identified = detail::is_finite(variance);
     const double error = identified ? std::sqrt(fit_.noise_variance()) * std::sqrt(variance) : detail::not_a_number;
     const double t = estimate / error;
     return {std::move(name),
@@ -151,7 +151,7 @@ class OlsSummary {
     for (Index i = 0; i < x.rows(); ++i) {
       const double variance = variances[i] + (weights.size() > 0 ? 1 / weights[i] : 1);
       const double half_width =
-          std::isinf(variance) ? variance : critical_ * residual_deviation() * std::sqrt(variance);
+          detail::is_infinite(variance) ? variance : critical_ * residual_deviation() * std::sqrt(variance);
       result.lower[i] -= half_width;
       result.upper[i] += half_width;
     }
@@ -160,7 +160,9 @@ class OlsSummary {
 
   [[nodiscard]] std::string text() const {
     using detail::join;
-    const auto cell = [](double value, int digits) { return std::isnan(value) ? "-" : detail::to_text(value, digits); };
+    const auto cell = [](double value, int digits) {
+      return detail::is_nan(value) ? "-" : detail::to_text(value, digits);
+    };
     const std::string level = join({100 * confidence_, "%"});
     std::vector<detail::TextRow> rows{
         {"term", "estimate", "standard error", "t", "p", level + " lower", level + " upper", "VIF"}};
@@ -224,9 +226,10 @@ template <class E, FeatureData X, VectorData Y>
   if (!(options.confidence > 0 && options.confidence < 1))
     detail::reject(caller, "confidence is ", options.confidence, "; it must be between 0 and 1");
   if (!options.names.empty()) detail::check_names(caller, options.names, x.cols());
-  auto fitted = detail::fit_steps(
-      caller, detail::steps_of(estimator), x, detail::as_targets(y), detail::optional_weights(options.weights),
-      [](const OLS& last, const TrainingSet& set) { return detail::OlsInference(last, set); });
+  auto fitted =
+      detail::fit_steps(caller, detail::steps_of(estimator), x, detail::as_targets(y),
+                        {.weights = detail::optional_weights(options.weights)},
+                        [](const OLS& last, const TrainingSet& set) { return detail::OlsInference(last, set); });
   return detail::summary_through(
       std::move(fitted), options.names.empty() ? detail::numbered_names(x.cols()) : options.names, options.confidence,
       std::make_index_sequence<detail::last_index<detail::StepsOf<E>>>());

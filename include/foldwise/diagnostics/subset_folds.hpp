@@ -12,7 +12,8 @@ class SubsetFolds {
   struct Settings {
     double alpha = 0;
     bool fit_intercept = true;
-    AffineMap (*fit_map)(const ColumnSummary&) = nullptr;  ///< Null, or a map that treats each column by itself.
+    std::function<AffineMap(const ColumnSummary&)> fit_map =
+        {};  ///< Empty, or a map that treats each column by itself.
   };
 
   /// What the fits take, for subsets of up to `most` features.
@@ -30,7 +31,7 @@ class SubsetFolds {
       std::optional<FoldSummaries::Rows> rows;
       if (shared != nullptr) rows.emplace(*shared, fold);
       TrainingSet set = rows ? TrainingSet(data, *rows) : TrainingSet(data, folds.train(fold));
-      if (settings.fit_map != nullptr) set.set_map(settings.fit_map(set.summary()));
+      if (settings.fit_map) set.set_map(settings.fit_map(set.summary()));
       const Problem problem(set, settings.fit_intercept);
       const double weight = sums_.emplace_back(spread(data, test)).weight;
       shares_.push_back(weight / to_double(std::ssize(folds.test(fold))));

@@ -2,6 +2,7 @@
 
 #include <foldwise/core/table.hpp>
 #include <foldwise/diagnostics/subset_model.hpp>
+#include <foldwise/selection/failures.hpp>
 #include <foldwise/selection/options.hpp>
 
 namespace foldwise {
@@ -16,14 +17,16 @@ struct ScoredSubset {
 /// What a search over subsets found, apart from the winner's model. It prints as a table.
 class SubsetScores {
  public:
-  SubsetScores(std::vector<ScoredSubset> subsets, Index best, std::string metric_name, std::vector<std::string> names,
-               Method method, Index refits)
+  SubsetScores(std::vector<ScoredSubset> subsets, Index best, Selection selection, std::string metric_name,
+               std::vector<std::string> names, Method method, Index refits, std::vector<Index> left_out_folds)
       : subsets_(std::move(subsets)),
         best_(best),
+        selection_(selection),
         metric_name_(std::move(metric_name)),
         names_(std::move(names)),
         method_(method),
-        refits_(refits) {}
+        refits_(refits),
+        left_out_folds_(std::move(left_out_folds)) {}
 
   [[nodiscard]] std::vector<Index> best_features() const { return detail::at(subsets_, best_).features; }
   [[nodiscard]] double best_score() const { return detail::at(subsets_, best_).score; }
@@ -44,6 +47,9 @@ class SubsetScores {
   [[nodiscard]] Method method() const { return method_; }
   /// How often a subset was cross-validated by itself: with moments, only where they were not accurate enough.
   [[nodiscard]] Index refits() const { return refits_; }
+
+  /// The folds whose training rows had only one class. They count for no subset.
+  [[nodiscard]] std::vector<Index> left_out_folds() const { return left_out_folds_; }
 
   friend std::ostream& operator<<(std::ostream& stream, const SubsetScores& scores) { return stream << scores.text(); }
 
@@ -69,24 +75,26 @@ class SubsetScores {
   }
 
   [[nodiscard]] std::string text() const {
-    const bool has_errors = !std::isnan(subsets_.front().standard_error);
+    const bool has_errors = !detail::is_nan(subsets_.front().standard_error);
     std::vector<detail::TextRow> rows{{"features", "size", metric_name_}};
     if (has_errors) rows[0].emplace_back("standard error");
     for (Index k = 0; k < std::ssize(subsets_); ++k) {
       const ScoredSubset& subset = detail::at(subsets_, k);
       rows.push_back({label(k), detail::join({subset.features.size()}), detail::to_text(subset.score)});
       if (has_errors) rows.back().push_back(detail::to_text(subset.standard_error, 3));
-      if (k == best_) rows.back().emplace_back("<- best");
+      if (k == best_) rows.back().emplace_back(detail::winner_mark(selection_));
     }
-    return detail::format_table(rows, 1);
+    return detail::format_table(rows, 1) + detail::left_out_note(left_out_folds_);
   }
 
   std::vector<ScoredSubset> subsets_;
   Index best_;
+  Selection selection_;
   std::string metric_name_;
   std::vector<std::string> names_;
   Method method_;
   Index refits_;
+  std::vector<Index> left_out_folds_;
 };
 
 template <class Model>

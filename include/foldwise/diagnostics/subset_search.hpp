@@ -53,7 +53,7 @@ class SubsetSearch {
       if (folds_ != nullptr && size_of(batch) <= most) score_batch(batch << low, low, most, own);
       Indices masks = consecutive(own.size(), batch << low);
       std::erase_if(masks, [&](Index mask) { return !is_wanted(mask); });
-      const auto scored = std::erase_if(masks, [&](Index mask) { return std::isfinite(own[mask % own.size()]); });
+      const auto scored = std::erase_if(masks, [&](Index mask) { return is_finite(own[mask % own.size()]); });
       meter_.advance(static_cast<Index>(scored) * splits_);
       for_each_refit(std::ssize(masks),
                      [&](Index k) { own[at(masks, k) % own.size()] = refit(features_of(at(masks, k))).score; });
@@ -78,14 +78,14 @@ class SubsetSearch {
     meter_.start(most * (2 * data_.features() - most + 1) / 2 * splits_);
     std::vector<ScoredSubset> path;
     if (least == 0) path.push_back(evaluate({}, {}));
-    if (least == 0 && std::isnan(path.back().score)) path.clear();
+    if (least == 0 && is_nan(path.back().score)) path.clear();
     Indices chosen;
     Indices others = consecutive(data_.features());
     while (std::ssize(chosen) < most) {
       const VectorXd scores = score_additions(chosen, others);
       Index best = 0;
       for (Index k = 1; k < scores.size(); ++k) best = beats(scores[k], scores[best]) ? k : best;
-      if (std::isnan(scores[best])) break;
+      if (is_nan(scores[best])) break;
       const Index feature = at(others, best);
       others.erase(others.begin() + best);
       chosen = with(chosen, feature);
@@ -105,7 +105,7 @@ class SubsetSearch {
     for (const ScoredSubset& subset : subsets) best = sign_ * best <= sign_ * subset.score ? best : subset.score;
     const auto winner = first_within(best);
     if (selection == Selection::best) return winner - subsets.begin();
-    if (std::isnan(winner->standard_error))
+    if (is_nan(winner->standard_error))
       reject(data_.caller, "a standard error needs the scores of two folds or more, but there is one score");
     return first_within(best + sign_ * winner->standard_error) - subsets.begin();
   }
@@ -136,7 +136,7 @@ class SubsetSearch {
 
   /// Whether a score is better than another by more than rounding. Anything beats a failure.
   [[nodiscard]] bool beats(double score, double other) const {
-    if (std::isnan(score) || std::isnan(other)) return !std::isnan(score);
+    if (is_nan(score) || is_nan(other)) return !is_nan(score);
     // Near its best value of 1, R^2 has a relative error far below that of the residuals.
     const double scale = sign_ > 0 ? std::abs(other) : std::min(std::abs(other), std::abs(1 - other));
     return std::max(sign_ * score, perfect_) < sign_ * other - 1e-10 * scale - 4 * epsilon * std::abs(other);
@@ -184,7 +184,7 @@ class SubsetSearch {
       parts[fold] = folds_->part(fold, *fit);
     }
     const double score = folds_->score(std::accumulate(parts.data(), parts.data() + parts.size(), 0.0));
-    return std::isfinite(score) ? ScoredSubset{features, score, folds_->standard_error(parts)} : refit(features);
+    return is_finite(score) ? ScoredSubset{features, score, folds_->standard_error(parts)} : refit(features);
   }
 
   /// Features are added in descending order, so a step has few columns left to update: two on average.
@@ -221,7 +221,7 @@ class SubsetSearch {
     Indices unscored;
     for (Index k = 0; k < scores.size(); ++k) {
       if (folds_ != nullptr) scores[k] = folds_->score(std::accumulate(&parts(0, k), &parts(0, k) + parts.rows(), 0.0));
-      if (!std::isfinite(scores[k])) unscored.push_back(k);
+      if (!is_finite(scores[k])) unscored.push_back(k);
     }
     meter_.advance((scores.size() - std::ssize(unscored)) * splits_);
     for_each_refit(std::ssize(unscored),

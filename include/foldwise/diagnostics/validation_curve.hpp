@@ -17,13 +17,14 @@ template <class Factory, class Value, FeatureData X, DenseData Y, class S, Metri
   if constexpr (check_types<E, X, Y, S, M>()) {
     Evaluation<E, X, Y> evaluation(caller, listed(caller, grid), x, y, splitter, options);
     const std::vector<E>& estimators = evaluation.candidates();
-    const std::vector<ScoreTable> tables = evaluation.score(evaluation.scorings(metric, {Side::test, Side::training}));
+    const std::vector<ScoreTable> tables = evaluation.score_to_choose(metric, {Side::test, Side::training});
     curve.best_index = tables[0].choose(
         caller, options.selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
     curve.axis = grid.labels(0).names.front();
     curve.values.resize(std::ssize(grid));
     for (Index i = 0; i < curve.values.size(); ++i)
       curve.values[i] = static_cast<double>(std::get<0>(grid.parameters(i)));
+    curve.left_out_folds = tables[0].left_out().folds;
     curve.metric = tables[0].metric_name();
     curve.higher_is_better = tables[0].metric().higher_is_better;
     curve.validation = curve_scores(tables[0].scores(), tables[0].fold_weights());
@@ -32,12 +33,12 @@ template <class Factory, class Value, FeatureData X, DenseData Y, class S, Metri
   return curve;
 }
 
-/// With the default metric.
+/// With the default metric of `grid_search`.
 template <class Factory, class Value, FeatureData X, DenseData Y, class S>
   requires std::is_arithmetic_v<Value>
 [[nodiscard]] ValidationCurve validation_curve(const Grid<Factory, Value>& grid, const X& x, const Y& y,
                                                const S& splitter, const Options& options = {}) {
-  return validation_curve(grid, x, y, splitter, detail::DefaultMetric{}, options);
+  return validation_curve(grid, x, y, splitter, detail::DefaultCriterion{}, options);
 }
 
 }  // namespace foldwise

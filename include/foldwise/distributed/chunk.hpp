@@ -23,7 +23,7 @@ class SortedChunk {
  public:
   SortedChunk(std::string_view caller, const Source& x, const VectorXd& y, const Chunk& chunk, StreamedKFold dealer,
               Index first_row)
-      : data_(checked_dataset(caller, x, y, nullptr)) {
+      : data_(checked_dataset(caller, x, y, {})) {
     data_.weights = optional_weights(chunk.weights);
     // Unlike a fit, a chunk may have no weight at all.
     if (std::ranges::count(as_span(chunk.weights), 0.0) == x.rows() && chunk.weights.size() == x.rows()) {

@@ -40,7 +40,7 @@ class FoldMoments {
     if (other.dealer_.folds != dealer_.folds || other.dealer_.seed != dealer_.seed)
       detail::reject(caller, "the two differ in their folds or seed");
     make_folds(caller, other.labels());
-    for (const Fold& fold : other.folds_) merge_fold(fold, other.precision_);
+    for (const Fold& fold : other.folds_) merge_fold(fold);
     next_row_ = std::max(next_row_, other.next_row_);
   }
 
@@ -81,17 +81,14 @@ class FoldMoments {
   [[nodiscard]] const std::vector<Fold>& folds() const& { return folds_; }
   [[nodiscard]] std::vector<Fold> folds() const&& { return folds_; }
   [[nodiscard]] StreamedKFold dealer() const { return dealer_; }
-  /// The relative spacing of the coarsest scalar type that was added.
-  [[nodiscard]] double precision() const { return precision_; }
 
   [[nodiscard]] Index next_row() const { return next_row_; }
   void set_next_row(Index row) { next_row_ = row; }
 
-  void merge_fold(const Fold& fold, double spacing) {
+  void merge_fold(const Fold& fold) {
     make_folds("FoldMoments::merge", {fold.label});
     place_of(fold.label)->rows += fold.rows;
     place_of(fold.label)->summary.merge(fold.summary);
-    precision_ = std::max(precision_, spacing);
   }
 
  private:
@@ -125,7 +122,7 @@ class FoldMoments {
       fold.rows += sorted.size(group);
       sorted.add_to(group, fold.summary);
     }
-    precision_ = std::max(precision_, x.precision());
+
     next_row_ = first_row + x.rows();
   }
 
@@ -133,7 +130,6 @@ class FoldMoments {
   StreamedKFold dealer_;
   std::vector<Fold> folds_;
   Index next_row_ = 0;
-  double precision_ = detail::epsilon;
 };
 
 }  // namespace foldwise

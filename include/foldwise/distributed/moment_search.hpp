@@ -65,7 +65,7 @@ template <std::ranges::sized_range Candidates, Splitter S, detail::Metrics M>
   constexpr const char* caller = "grid_search";
   check_no_weights(caller, options.weights);
   std::vector<Scoring> scorings;
-  MetricList<M>::append(scorings, metric, Side::test, [] { return false; });
+  MetricList<M>::append(scorings, metric, Side::test, [] { return ModelOutputs{}; });
   for (const Scoring& scoring : scorings) {
     if (!scoring.scorer->traits().takes_squares)
       reject(caller, "the metric needs the rows; moments give only mean_squared_error, its root and r2_score");

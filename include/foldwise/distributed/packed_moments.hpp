@@ -17,8 +17,7 @@ class MomentPacker {
       reject(caller, "the moments have ", moments.features(), " features where ", features_, " are due");
     std::fill_n(packed, size(), 0.0);
     std::copy_n(identity().begin(), 4, packed + 1);
-    packed[5] = moments.precision();
-    packed[6] = to_double(moments.next_row());
+    packed[5] = to_double(moments.next_row());
     for (const FoldMoments::Fold& fold : moments.folds()) {
       if (fold.label < 0 || fold.label >= dealer_.folds)
         reject(caller, "there is a fold ", fold.label, "; across ranks they must be from 0 to ", dealer_.folds - 1);
@@ -49,7 +48,7 @@ class MomentPacker {
     if (!std::ranges::equal(identity(), std::span(packed + 1, 4)))
       reject(caller, "the ranks differ in their features, folds or seed");
     FoldMoments moments(features_, dealer_);
-    moments.set_next_row(static_cast<Index>(packed[6]));
+    moments.set_next_row(static_cast<Index>(packed[5]));
     for (Index label = 0; label < dealer_.folds; ++label) {
       const double* values = packed + header + label * per_fold();
       FoldMoments::Fold fold{label, static_cast<Index>(values[0]), FactorSummary(columns())};
@@ -61,7 +60,7 @@ class MomentPacker {
       std::copy_n(values + 4 + columns(), columns(), centre.offset.data());
       for (Index j = 0; j < columns(); ++j)
         std::copy_n(values + 4 + 2 * columns() + j * (j + 1) / 2, j + 1, &fold.summary.scatter.values(0, j));
-      if (fold.rows > 0) moments.merge_fold(fold, packed[5]);
+      if (fold.rows > 0) moments.merge_fold(fold);
     }
     return moments;
   }
@@ -79,7 +78,7 @@ class MomentPacker {
 
  private:
   static constexpr const char* caller = "merge_ranks";
-  /// The length of a failure's reason, and then either that or the identity, the precision and the next row.
+  /// The length of a failure's reason, and then either that or the identity and the next row.
   static constexpr Index header = 256;
 
   [[nodiscard]] Index columns() const { return features_ + 1; }

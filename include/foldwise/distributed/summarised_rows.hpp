@@ -65,8 +65,7 @@ class SummarisedData {
 
  private:
   struct AbsentSource final : Source {
-    explicit AbsentSource(const FoldMoments& moments)
-        : Source(moments.rows(), moments.features(), moments.precision()) {}
+    explicit AbsentSource(const FoldMoments& moments) : Source(moments.rows(), moments.features()) {}
 
     void read(IndexSpan /*rows*/, IndexSpan /*columns*/, View /*block*/) const override {
       throw std::logic_error("foldwise: summarised rows cannot be read");

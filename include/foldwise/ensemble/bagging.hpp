@@ -49,6 +49,8 @@ struct Bagging {
   bool out_of_bag = true;
   std::uint64_t seed = 0;
 
+  using fast_paths_of = Bagging;
+  static constexpr bool samples_rows = true;
   static constexpr bool thread_safe = detail::ThreadSafe<E>;
   static constexpr bool accepts_sparse = detail::AcceptsSparse<E>;
   static constexpr bool accepts_missing = detail::AcceptsMissing<E>;
@@ -58,14 +60,14 @@ struct Bagging {
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Bagging, X> && detail::AcceptsTargets<Bagging, Y>
   [[nodiscard]] auto fit(const X& x, const Y& y) const {
-    return fit_bags(x, detail::as_targets(y), nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Bagging, X> && detail::AcceptsTargets<Bagging, Y> &&
              detail::FitsWithWeights<E, detail::FeaturesOf<X>, detail::TargetsOf<Y>>
   [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_bags(x, detail::as_targets(y), &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   /// The simpler estimator, then fewer features, then fewer bags.
@@ -75,7 +77,7 @@ struct Bagging {
     return feature_fraction != other.feature_fraction ? feature_fraction < other.feature_fraction : bags < other.bags;
   }
 
-  [[nodiscard]] Bagging for_rows(const std::vector<Index>& rows) const
+  [[nodiscard]] Bagging for_rows(const RowSelection& rows) const
     requires detail::HoldsRowData<E>
   {
     return {estimator.for_rows(rows), bags, sample_fraction, feature_fraction, out_of_bag, seed};
@@ -83,11 +85,16 @@ struct Bagging {
 
   friend bool operator==(const Bagging&, const Bagging&) = default;
 
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] auto fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return fit_bags(x, detail::as_targets(y), context);
+  }
+
  private:
   static constexpr const char* caller = "Bagging::fit";
 
   template <class X, class Y>
-  [[nodiscard]] auto fit_bags(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
+  [[nodiscard]] auto fit_bags(const X& x, const Y& y, const detail::FitContext& context) const {
     using namespace detail;
     static_assert(!TellsItsKind<E>,
                   "foldwise: Bagging must know whether to average or vote; put it inside the AnyEstimator");
@@ -97,7 +104,7 @@ struct Bagging {
     check_fraction(caller, "sample_fraction", sample_fraction);
     check_fraction(caller, "feature_fraction", feature_fraction);
     const auto source = source_of(x);
-    const Dataset data = checked_dataset(caller, source, y, weights, default_memory_limit, accepts_missing);
+    const Dataset data = checked_dataset(caller, source, y, context, accepts_missing);
     data.check_features();
     const Bootstrap bootstrap(data, sample_fraction);
     Classes classes;
@@ -109,7 +116,7 @@ struct Bagging {
     std::vector<std::uint64_t> seeds(to_size(bags));
     std::generate(seeds.begin(), seeds.end(), [random = Random(seed)]() mutable { return random.next(); });
     const double nanoseconds = 20 * to_double(bags) * (to_double(x.rows()) * to_double(x.cols()) + 200);
-    const Index threads = thread_safe ? threads_for(bags, nanoseconds) : 1;
+    const Index threads = std::min(thread_safe ? threads_for(bags, nanoseconds) : 1, copies_within_memory(data));
     struct Outcome {
       Member member;
       Indices left_out;
@@ -124,13 +131,12 @@ struct Bagging {
       const Indices features = random.distinct(Bootstrap::share_of(x.cols(), feature_fraction), x.cols());
       Bag bag = classes.size() > 1 ? bootstrap.draw_mixed(random) : bootstrap.draw(random);
       const FeaturesOf<X> bag_x = take_block(x, source, bag.rows, features);
-      const WidenedCopy note(bag_x, source.precision());
       const Y bag_y = select_rows(y, bag.rows);
-      Outcome& outcome = at(latest, worker)
-                             .emplace(Outcome{{fit_estimator(caller, detail::for_rows(estimator, bag.rows), bag_x,
-                                                             bag_y, optional_weights(bag.weights)),
-                                               features},
-                                              out_of_bag ? std::move(bag.left_out) : Indices()});
+      const E fitting = for_features(data, detail::for_rows(estimator, bag.rows), features);
+      Model model = fit_estimator(caller, fitting, bag_x, bag_y, {optional_weights(bag.weights), data.memory_limit});
+      Outcome& outcome =
+          at(latest, worker)
+              .emplace(Outcome{{std::move(model), features}, out_of_bag ? std::move(bag.left_out) : Indices()});
       Member& member = outcome.member;
       if constexpr (GivesProbabilities<Model>) member.classes = classes_of(caller, member.model, bag_y).vector();
       if (outcome.left_out.empty()) return;

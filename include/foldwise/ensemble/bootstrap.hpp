@@ -12,23 +12,12 @@ struct Bag {
   Indices left_out;  ///< The rows with any weight that were not drawn.
 };
 
-/// Draws rows with replacement. A row holds one ticket, or none at weight 0, and brings its weight along. Weights that
-/// are small whole numbers stand for repeated rows, so they are the numbers of tickets instead, and give the samples
-/// that the repeated rows would.
+/// Draws the rows that have any weight, evenly and with replacement. Each brings its weight along.
 class Bootstrap {
  public:
-  /// Past this mean, a sample would hold every row at nearly its own weight, and all members would be alike.
-  static constexpr double greatest_mean_count = 16;
-
   /// Borrows the data.
-  Bootstrap(const Dataset& data, double fraction) : data_(data), rows_(data.weighted(consecutive(data.rows()))) {
-    const VectorXd* weights = data.weights;
-    are_counts_ = weights != nullptr && sum_of(*weights) <= greatest_mean_count * to_double(std::ssize(rows_)) &&
-                  std::all_of(weights->begin(), weights->end(), [](double w) { return w == std::floor(w); });
-    for (const Index row : rows_)
-      tickets_.insert(tickets_.end(), are_counts_ ? static_cast<std::size_t>(data.weight(row)) : 1, row);
-    draws_ = share_of(std::ssize(tickets_), fraction);
-  }
+  Bootstrap(const Dataset& data, double fraction)
+      : data_(data), rows_(data.weighted(consecutive(data.rows()))), draws_(share_of(std::ssize(rows_), fraction)) {}
 
   /// Rounded, and at least one if there are any.
   static Index share_of(Index count, double fraction) {
@@ -40,16 +29,15 @@ class Bootstrap {
 
   [[nodiscard]] Bag draw(Random& random) const {
     Indices times(to_size(data_.rows()), 0);
-    for (Index k = 0; k < draws_; ++k) ++at(times, at(tickets_, random.below(std::ssize(tickets_))));
+    for (Index k = 0; k < draws_; ++k) ++at(times, at(rows_, random.below(std::ssize(rows_))));
     Bag bag;
     for (const Index row : rows_) {
       const Index count = at(times, row);
       if (count == 0) bag.left_out.push_back(row);
-      bag.rows.insert(bag.rows.end(), to_size(are_counts_ ? std::min<Index>(count, 1) : count), row);
+      bag.rows.insert(bag.rows.end(), to_size(count), row);
     }
     if (data_.weights != nullptr) bag.weights = data_.weights_of(bag.rows);
-    for (Index k = 0; k < bag.weights.size() && are_counts_; ++k)
-      bag.weights[k] = to_double(at(times, at(bag.rows, k)));
+
     return bag;
   }
 
@@ -68,9 +56,7 @@ class Bootstrap {
  private:
   const Dataset& data_;
   Indices rows_;
-  Indices tickets_;
-  Index draws_ = 0;
-  bool are_counts_ = false;
+  Index draws_;
 };
 
 }  // namespace foldwise::detail

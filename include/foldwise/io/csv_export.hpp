@@ -20,8 +20,7 @@ inline void add_folds(CsvWriter& csv, const MatrixXd& scores, Index row) {
 inline std::string csv_of(std::string_view /*caller*/, const SearchScores& search) {
   const MatrixXd& scores = search.scores();
   Index counted_folds = 0;
-  for (Index fold = 0; fold < scores.cols(); ++fold)
-    counted_folds += std::isnan(scores(search.best_index(), fold)) ? 0 : 1;
+  for (Index fold = 0; fold < scores.cols(); ++fold) counted_folds += is_nan(scores(search.best_index(), fold)) ? 0 : 1;
   const VectorXd errors = counted_folds > 1 ? search.standard_errors() : filled(scores.rows(), not_a_number);
   const std::string metric = search.metric_name();
 

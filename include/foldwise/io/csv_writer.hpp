@@ -11,7 +11,7 @@ namespace foldwise {
 class CsvWriter {
  public:
   /// The fewest digits that read back as the same double. NaN is an empty cell.
-  void number(double value) { cell(std::isnan(value) ? "" : detail::to_exact_text(value)); }
+  void number(double value) { cell(detail::is_nan(value) ? "" : detail::to_exact_text(value)); }
 
   /// Text that a spreadsheet would run as a formula gets an apostrophe in front. So does each part of it that follows a
   /// semicolon, a tab or a line end: a spreadsheet that does not split at commas misses our quotes, and may start a

@@ -16,6 +16,7 @@ inline void check_curve(std::string_view caller, const Curve& curve) {
     };
     check_size(".mean", scores.mean.size());
     if (scores.deviation.size() > 0) check_size(".deviation", scores.deviation.size());
+    if (scores.standard_error.size() > 0) check_size(".standard_error", scores.standard_error.size());
     if (scores.scores.cols() > 0) check_size(".scores", scores.scores.rows());
   };
   check_part("training", curve.training);

@@ -69,7 +69,7 @@ class FitPlot {
     if (x.size() != y.size())
       detail::reject(caller, "x has ", x.size(), " values but y has ", y.size(), "; they need the same number");
     detail::Indices order = is_joined ? detail::drawing::ascending(x) : detail::consecutive(std::ssize(x));
-    std::erase_if(order, [&](Index i) { return !std::isfinite(detail::at(x, i)); });
+    std::erase_if(order, [&](Index i) { return !detail::is_finite(detail::at(x, i)); });
     series_.push_back({.label = std::move(label),
                        .is_joined = is_joined,
                        .x = detail::drawing::picked(x, order),

@@ -33,7 +33,7 @@ inline void check_options(std::string_view caller, const SvgOptions& options) {
     if (size < 300 || size > 4000) reject(caller, name, " is ", size, "; it must be from 300 to 4000");
   };
   const auto check_end = [&](const char* name, std::optional<double> end) {
-    if (end && !std::isfinite(*end)) reject(caller, name, " is ", *end, "; it must be finite");
+    if (end && !is_finite(*end)) reject(caller, name, " is ", *end, "; it must be finite");
     if (end && *end <= 0 && options.y_scale == AxisScale::log)
       reject(caller, name, " is ", *end, "; on a log axis it must be positive");
   };

@@ -2,6 +2,7 @@
 
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/linear/regularization_path.hpp>
+#include <foldwise/selection/alpha_ladder.hpp>
 #include <foldwise/solvers/alpha_range.hpp>
 #include <optional>
 
@@ -9,8 +10,7 @@ namespace foldwise {
 
 struct AlphaGridOptions {
   Index count = 100;
-  /// The last alpha over the first. For l1 penalties the default is 1e-3, or 1e-2 on wide data; for ridge it is what
-  /// reaches below the spectrum.
+  /// The last alpha over the first. By default the grid goes on until the penalty hardly affects any column.
   std::optional<double> min_ratio = {};
   Numbers weights = {};
 };
@@ -24,7 +24,13 @@ inline VectorXd alphas_across(const AlphaGridOptions& options, Callback<AlphaRan
   if (options.min_ratio && !(*options.min_ratio > 0 && *options.min_ratio <= 1))
     reject(caller, "min_ratio is ", *options.min_ratio, "; it must be above 0 and at most 1");
   const AlphaRange range = find_range();
-  return geomspace(range.largest, range.largest * options.min_ratio.value_or(range.min_ratio), options.count);
+  return geomspace(range.largest, options.min_ratio ? range.largest * *options.min_ratio : range.least, options.count);
+}
+
+template <class E, class X, class Y>
+AlphaRange alpha_range_of(const E& estimator, const X& x, const Y& y, const FitContext& context) {
+  return with_final_set("alpha_grid", estimator, x, y, context,
+                        [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
 }
 
 }  // namespace detail
@@ -35,12 +41,12 @@ template <HasPath E, FeatureData X, DenseData Y>
 [[nodiscard]] Eigen::VectorXd alpha_grid(const E& estimator, const X& x, const Y& y,
                                          const AlphaGridOptions& options = {}) {
   return detail::alphas_across(options, [&] {
-    return detail::with_final_set("alpha_grid", estimator, x, y, detail::optional_weights(options.weights),
-                                  [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
+    return detail::alpha_range_of(estimator, x, y, {.weights = detail::optional_weights(options.weights)});
   });
 }
 
-/// Candidates for `Tuned`: `estimator` at each alpha of the `alpha_grid` of whatever rows it is tuned on.
+/// Candidates for `Tuned` or `grid_search`: `estimator` at each alpha of the `alpha_grid` of whatever rows it is tuned
+/// on. Unless `min_ratio` is given, the search goes on to smaller alphas while they promise a better score.
 template <HasPath E>
 struct AlphaCandidates {
   E estimator = {};
@@ -49,13 +55,31 @@ struct AlphaCandidates {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] std::vector<E> operator()(const X& x, const Y& y, const Numbers& weights = {}) const {
-    detail::StepsOf<E> steps = detail::steps_of(estimator);
+    return at(detail::as_span(alpha_grid(estimator, x, y, {count, min_ratio, weights})));
+  }
+
+  [[nodiscard]] AlphaCandidates for_rows(const RowSelection& rows) const
+    requires detail::HoldsRowData<E>
+  {
+    return {estimator.for_rows(rows), count, min_ratio};
+  }
+
+  // The rest serves searches.
+
+  using fast_paths_of = AlphaCandidates;
+
+  [[nodiscard]] std::vector<E> at(std::span<const double> alphas) const {
     std::vector<E> candidates;
-    for (const double alpha : alpha_grid(estimator, x, y, {count, min_ratio, weights})) {
-      detail::last_of(steps).alpha = alpha;
-      candidates.push_back(std::make_from_tuple<E>(steps));
-    }
+    for (const double alpha : alphas) candidates.push_back(detail::with_alpha(estimator, alpha));
     return candidates;
+  }
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] detail::AlphaLadder ladder(const X& x, const Y& y, const detail::FitContext& context) const {
+    AlphaRange range;
+    const Eigen::VectorXd alphas = detail::alphas_across(
+        {count, min_ratio}, [&] { return range = detail::alpha_range_of(estimator, x, y, context); });
+    return {alphas, range.probe, !min_ratio};
   }
 };
 

@@ -27,12 +27,12 @@ class ConstrainedModel : public detail::ExtendedModel<LinearModel> {
 namespace detail {
 
 template <class X, class Y>
-ConstrainedModel fit_in_ball(std::string_view caller, double radius, const X& x, const Y& y, const VectorXd* weights,
+ConstrainedModel fit_in_ball(std::string_view caller, double radius, const X& x, const Y& y, const FitContext& context,
                              Callback<BallSolution(const TrainingSet&)> solve) {
   check_radius(caller, radius);
   const auto source = source_of(x);
   const auto& targets = as_targets(y);
-  BallSolution solution = solve(TrainingSet(checked_dataset(caller, source, targets, weights)));
+  BallSolution solution = solve(TrainingSet(checked_dataset(caller, source, targets, context)));
   return {LinearModel(std::move(solution.fits), x.cols()), solution.alpha};
 }
 
@@ -45,24 +45,24 @@ struct ConstrainedRidge {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] ConstrainedModel fit(const X& x, const Y& y) const {
-    return fit_rows(x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] ConstrainedModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_rows(x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] bool simpler_than(const ConstrainedRidge& other) const { return radius < other.radius; }
   friend bool operator==(const ConstrainedRidge&, const ConstrainedRidge&) = default;
 
+  using fast_paths_of = ConstrainedRidge;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
 
- private:
-  template <class X, class Y>
-  [[nodiscard]] ConstrainedModel fit_rows(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
-    return detail::fit_in_ball("ConstrainedRidge::fit", radius, x, y, weights, [this](const TrainingSet& set) {
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] ConstrainedModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::fit_in_ball("ConstrainedRidge::fit", radius, x, y, context, [this](const TrainingSet& set) {
       return detail::ridge_in_ball(set, fit_intercept, radius);
     });
   }
@@ -80,24 +80,24 @@ struct ConstrainedLasso {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] ConstrainedModel fit(const X& x, const Y& y) const {
-    return fit_rows(x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] ConstrainedModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_rows(x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] bool simpler_than(const ConstrainedLasso& other) const { return radius < other.radius; }
   friend bool operator==(const ConstrainedLasso&, const ConstrainedLasso&) = default;
 
+  using fast_paths_of = ConstrainedLasso;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
 
- private:
-  template <class X, class Y>
-  [[nodiscard]] ConstrainedModel fit_rows(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
-    return detail::fit_in_ball("ConstrainedLasso::fit", radius, x, y, weights, [this](const TrainingSet& set) {
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] ConstrainedModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::fit_in_ball("ConstrainedLasso::fit", radius, x, y, context, [this](const TrainingSet& set) {
       return detail::lasso_in_ball(set, detail::checked_settings(*this, 1, set), radius);
     });
   }

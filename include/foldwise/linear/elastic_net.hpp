@@ -14,15 +14,21 @@ ElasticNetSettings checked_settings(const E& estimator, double l1_ratio, const T
   if (factors > 0 && factors != set.features()) {
     reject(caller, "penalty_factors has ", factors, " values for ", set.features(), " features; give one per feature");
   }
-  check_non_negative(caller, "penalty_factors", as_span(estimator.penalty_factors));
+  for (Index j = 0; j < factors; ++j) {
+    const double factor = estimator.penalty_factors[j];
+    if (!(factor >= 0)) reject(caller, "penalty_factors(", j, ") is ", factor, "; it must be 0 or more");
+  }
   check_non_negative(caller, "tolerance", estimator.tolerance);
   check_at_least(caller, "max_iterations", estimator.max_iterations, 1);
+  LassoSolver solver = LassoSolver::automatic;
+  if constexpr (requires { estimator.solver; }) solver = estimator.solver;
   return {.l1_ratio = l1_ratio,
           .fit_intercept = estimator.fit_intercept,
           .penalty_factors = as_span(estimator.penalty_factors),
           .positive = estimator.positive,
           .tolerance = estimator.tolerance,
-          .max_iterations = estimator.max_iterations};
+          .max_iterations = estimator.max_iterations,
+          .solver = solver};
 }
 
 }  // namespace detail
@@ -32,7 +38,8 @@ struct ElasticNet {
   double alpha = 1;
   double l1_ratio = 0.5;
   bool fit_intercept = true;
-  /// One per feature, multiplying its penalty; 0 leaves it unpenalised. Empty means all ones.
+  /// One per feature, multiplying its penalty; 0 leaves it unpenalised, and infinity keeps it at 0. Empty means all
+  /// ones.
   Numbers penalty_factors = {};
   /// Forbids negative coefficients.
   bool positive = false;
@@ -40,15 +47,16 @@ struct ElasticNet {
   double tolerance = 1e-7;
   /// Newton steps or sweeps at one alpha, before `ConvergenceError`.
   Index max_iterations = 100'000;
+  LassoSolver solver = LassoSolver::automatic;
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y) const {
-    return detail::fit_linear<LinearModel>("ElasticNet::fit", *this, x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear<LinearModel>("ElasticNet::fit", *this, x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] bool simpler_than(const ElasticNet& other) const {
@@ -59,6 +67,11 @@ struct ElasticNet {
   using fast_paths_of = ElasticNet;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LinearModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::fit_linear<LinearModel>("ElasticNet::fit", *this, x, y, context);
+  }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
     detail::check_non_negative(set.data().caller, "alpha", alpha);

@@ -29,7 +29,7 @@ template <detail::EndsInExtendedModel M>
   using Steps = detail::StepsOf<M>;
   const auto& steps = detail::steps_of(model);
   const typename detail::LastOf<Steps>::PlainModel& plain = detail::last_of(steps);
-  return detail::fold_maps<detail::last_index<Steps>>(steps, plain);
+  return detail::without_scalers(steps, plain);
 }
 
 }  // namespace foldwise

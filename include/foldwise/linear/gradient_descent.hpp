@@ -84,12 +84,12 @@ struct GradientDescent {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] Model fit(const X& x, const Y& y) const {
-    return fit_source(detail::source_of(x), detail::as_targets(y), nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] Model fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_source(detail::source_of(x), detail::as_targets(y), &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   /// The simpler objective, then the smaller ball, then the earlier stop.
@@ -101,14 +101,20 @@ struct GradientDescent {
   }
   friend bool operator==(const GradientDescent&, const GradientDescent&) = default;
 
+  using fast_paths_of = GradientDescent;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
 
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] Model fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return fit_source(detail::source_of(x), detail::as_targets(y), context);
+  }
+
  private:
   [[nodiscard]] Model fit_source(const detail::Source& x, const Eigen::VectorXd& y,
-                                 const Eigen::VectorXd* weights) const {
+                                 const detail::FitContext& context) const {
     constexpr const char* caller = "GradientDescent::fit";
-    const TrainingSet set(detail::checked_dataset(caller, x, y, weights));
+    const TrainingSet set(detail::checked_dataset(caller, x, y, context));
     const detail::DescentObjective goal = detail::descent_objective(objective, set);
     detail::check_non_negative(caller, "alpha", goal.alpha);
     const detail::DescentSettings settings{.learning_rate = learning_rate,

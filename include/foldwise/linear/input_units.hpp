@@ -5,16 +5,14 @@
 namespace foldwise {
 namespace detail {
 
-/// Folds into `model` the affine steps that come directly before step `I`.
-template <std::size_t I, class Steps, class Model>
-Model fold_maps(const Steps& steps, const Model& model) {
-  if constexpr (I > 0) {
-    if constexpr (requires { std::get<I - 1>(steps).affine_map(); }) {
-      return fold_maps<I - 1>(
-          steps, Model(before_map(model.fits(), std::get<I - 1>(steps).affine_map()), model.fits().centre.size()));
-    }
+/// `model`, which is the last of the fitted `steps` or its base, for the columns that they would give without scalers.
+template <class Steps, class Model>
+Model without_scalers(const Steps& steps, const Model& model) {
+  if constexpr (last_index<Steps> == 0) {
+    return model;
+  } else {
+    return Model(Unscaling(steps).apply(model.fits()), model.fits().centre.size());
   }
-  return model;
 }
 
 template <class M>
@@ -22,14 +20,16 @@ concept EndsInLinearModel = requires(const LastOf<StepsOf<M>>& model) { model.fi
 
 }  // namespace detail
 
-/// The linear model of a fitted pipeline, with the scaler before it folded in. It applies to the columns that entered
-/// the scaler: the raw features, or their polynomial expansion.
+/// The linear model of a fitted pipeline, with all its scalers folded in. It applies to the raw features, or to their
+/// polynomial expansion. Throws if a scaler precedes another kind of step, such as k-means.
 template <detail::EndsInLinearModel M>
 [[nodiscard]] auto in_input_units(const M& model) {
   const auto& steps = detail::steps_of(model);
-  return detail::fold_maps<detail::last_index<detail::StepsOf<M>>>(steps, detail::last_of(steps));
+  return detail::without_scalers(steps, detail::last_of(steps));
 }
 
-[[nodiscard]] inline RegularizationPath in_input_units(const RegularizationPath& path) { return path.before_map(); }
+[[nodiscard]] inline RegularizationPath in_input_units(const RegularizationPath& path) {
+  return path.without_scalers();
+}
 
 }  // namespace foldwise

@@ -12,15 +12,16 @@ struct Lasso {
   bool positive = false;
   double tolerance = 1e-7;
   Index max_iterations = 100'000;
+  LassoSolver solver = LassoSolver::automatic;
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y) const {
-    return detail::fit_linear<LinearModel>("Lasso::fit", *this, x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LinearModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear<LinearModel>("Lasso::fit", *this, x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] bool simpler_than(const Lasso& other) const { return alpha > other.alpha; }
@@ -29,6 +30,11 @@ struct Lasso {
   using fast_paths_of = Lasso;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LinearModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::fit_linear<LinearModel>("Lasso::fit", *this, x, y, context);
+  }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
     detail::check_non_negative(set.data().caller, "alpha", alpha);

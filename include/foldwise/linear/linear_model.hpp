@@ -68,9 +68,7 @@ class LinearModel : public detail::LinearPredictor<1> {
   /// Predicts the sample whose feature j is `feature(j)`.
   template <std::invocable<Index> Feature>
   [[nodiscard]] double predict_from(const Feature& feature) const {
-    double sum = 0;
-    for (Index j = 0; j < coefficients_.size(); ++j) sum += (feature(j) - fits().centre[j]) * coefficients_[j];
-    return fits().levels[0] + sum;
+    return detail::evaluate_one(fits(), 0, feature);
   }
 
  private:
@@ -103,10 +101,10 @@ using LinearModelFor = std::conditional_t<VectorData<Y>, LinearModel, MultiLinea
 namespace detail {
 
 template <class Model, class E, FeatureData X, DenseData Y>
-Model fit_linear(std::string_view caller, const E& estimator, const X& x, const Y& y, const VectorXd* weights) {
+Model fit_linear(std::string_view caller, const E& estimator, const X& x, const Y& y, const FitContext& context) {
   const auto source = source_of(x);
   const auto& targets = as_targets(y);
-  return {estimator.solve(TrainingSet(checked_dataset(caller, source, targets, weights))), x.cols()};
+  return {estimator.solve(TrainingSet(checked_dataset(caller, source, targets, context))), x.cols()};
 }
 
 }  // namespace detail

@@ -31,6 +31,26 @@ class LogisticModel {
     return labels(decision_scores("LogisticModel::predict", x));
   }
 
+  /// The likeliest label of one sample, without allocating.
+  [[nodiscard]] int predict_one(std::span<const double> sample) const { return predict_sample(sample); }
+  [[nodiscard]] int predict_one(std::span<const float> sample) const { return predict_sample(sample); }
+
+  /// The likeliest label of the sample whose feature j is `feature(j)`.
+  template <std::invocable<Index> Feature>
+  [[nodiscard]] int predict_from(const Feature& feature) const {
+    // With two classes, the one score competes with 0.
+    const Index first_scored = fits_.classes.size() - fits_.size();
+    Index best = 0;
+    double greatest = first_scored > 0 ? 0 : -detail::infinity;
+    for (Index k = 0; k < fits_.size(); ++k) {
+      const double score = detail::evaluate_one(fits_, k, feature);
+      if (score <= greatest) continue;
+      greatest = score;
+      best = first_scored + k;
+    }
+    return fits_.classes.label(best);
+  }
+
   /// Rows x classes, in float if `x` is.
   template <FeatureData X>
   [[nodiscard]] Eigen::MatrixX<detail::OutputScalar<X>> predict_proba(const X& x) const {
@@ -55,6 +75,12 @@ class LogisticModel {
   }
 
  private:
+  template <class Scalar>
+  [[nodiscard]] int predict_sample(std::span<const Scalar> sample) const {
+    detail::check_sample("LogisticModel::predict_one", sample, fits_.centre.size());
+    return predict_from([sample](Index j) { return static_cast<double>(detail::at(sample, j)); });
+  }
+
   template <class X>
   [[nodiscard]] Eigen::MatrixXd decision_scores(std::string_view caller, const X& x) const {
     detail::check_columns(caller, x.cols(), fits_.centre.size());

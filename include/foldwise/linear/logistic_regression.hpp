@@ -25,12 +25,12 @@ struct LogisticRegression {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LogisticModel fit(const X& x, const Y& y) const {
-    return detail::fit_linear<LogisticModel>("LogisticRegression::fit", *this, x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] LogisticModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear<LogisticModel>("LogisticRegression::fit", *this, x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] bool simpler_than(const LogisticRegression& other) const {
@@ -43,6 +43,11 @@ struct LogisticRegression {
   static constexpr bool accepts_sparse = true;
   [[nodiscard]] bool has_strictly_convex_penalty() const {
     return l1_ratio < 1 && (penalty_factors.size() == 0 || detail::least_of(penalty_factors) > 0);
+  }
+
+  template <FeatureData X, VectorData Y>
+  [[nodiscard]] LogisticModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::fit_linear<LogisticModel>("LogisticRegression::fit", *this, x, y, context);
   }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <foldwise/linear/linear_model.hpp>
+#include <foldwise/numerics/unscaling.hpp>
 
 namespace foldwise {
 
 /// A linear model's coefficients at each of several alphas, in the units that the final estimator saw.
 class RegularizationPath {
  public:
-  /// `map` is what came between the input and the estimator.
-  RegularizationPath(Eigen::VectorXd alphas, LinearFits fits, AffineMap map)
-      : alphas_(std::move(alphas)), fits_(std::move(fits)), map_(std::move(map)) {}
+  /// `unscaling` stands for the steps between the input and the estimator.
+  RegularizationPath(Eigen::VectorXd alphas, LinearFits fits, detail::Unscaling unscaling)
+      : alphas_(std::move(alphas)), fits_(std::move(fits)), unscaling_(std::move(unscaling)) {}
 
   [[nodiscard]] const Eigen::VectorXd& alphas() const& { return alphas_; }
   [[nodiscard]] Eigen::VectorXd alphas() const&& { return alphas_; }
@@ -19,13 +20,13 @@ class RegularizationPath {
   [[nodiscard]] const Eigen::VectorXd& intercepts() const& { return fits_.intercepts; }
   [[nodiscard]] Eigen::VectorXd intercepts() const&& { return fits_.intercepts; }
 
-  /// The path with the scaler that precedes the estimator folded in.
-  [[nodiscard]] RegularizationPath before_map() const { return {alphas_, detail::before_map(fits_, map_), {}}; }
+  /// What `in_input_units` returns.
+  [[nodiscard]] RegularizationPath without_scalers() const { return {alphas_, unscaling_.apply(fits_), {}}; }
 
  private:
   Eigen::VectorXd alphas_;
   LinearFits fits_;
-  AffineMap map_;
+  detail::Unscaling unscaling_;
 };
 
 /// An estimator that can solve many alphas at once, or a pipeline that ends in one.
@@ -49,19 +50,23 @@ inline Indices places_of(IndexSpan order) {
   return places;
 }
 
-inline RegularizationPath solve_in_order(const TrainingSet& set, const VectorXd& alphas,
-                                         Callback<LinearFits(std::span<const double>)> solve_path) {
+inline LinearFits solve_in_order(const TrainingSet& set, const VectorXd& alphas,
+                                 Callback<LinearFits(std::span<const double>)> solve_path) {
   const Indices order = checked_order(set, alphas);
   LinearFits fits = select_fits(solve_path(as_span(select(alphas, order))), places_of(order), alphas.size());
-  return {alphas, with_every_feature(std::move(fits), set.features()), set.map()};
+  return with_every_feature(std::move(fits), set.features());
 }
 
 template <class E, class X, class Y>
 RegularizationPath path_of(const E& estimator, const X& x, const Y& y, const VectorXd& alphas,
                            const VectorXd* weights) {
-  return with_final_set("regularization_path", estimator, x, y, weights, [&](const auto& last, const TrainingSet& set) {
-    return solve_in_order(set, alphas, [&](std::span<const double> sorted) { return last.solve_path(set, sorted); });
-  });
+  auto fitted = fit_steps("regularization_path", steps_of(estimator), x, as_targets(y), {.weights = weights},
+                          [&](const auto& last, const TrainingSet& set) {
+                            return solve_in_order(set, alphas, [&](std::span<const double> sorted) {
+                              return last.solve_path(set, sorted);
+                            });
+                          });
+  return {alphas, std::move(last_of(fitted)), Unscaling(fitted)};
 }
 
 }  // namespace detail

@@ -13,12 +13,12 @@ struct Ridge {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y) const {
-    return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit(const X& x, const Y& y, const Numbers& weights) const {
-    return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] bool simpler_than(const Ridge& other) const { return alpha > other.alpha; }
@@ -28,6 +28,11 @@ struct Ridge {
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
   static constexpr bool accepts_multiple_targets = true;
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] LinearModelFor<Y> fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, context);
+  }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
     detail::check_non_negative(set.data().caller, "alpha", alpha);

@@ -46,6 +46,14 @@ std::tuple<Tail...> tail_of(const std::tuple<Head, Tail...>& steps) {
   return std::apply([](const Head& /*head*/, const Tail&... tail) { return std::tuple<Tail...>(tail...); }, steps);
 }
 
+/// A copy of an estimator or a pipeline, with another alpha in its last step.
+template <class E>
+E with_alpha(const E& estimator, double alpha) {
+  StepsOf<E> steps = steps_of(estimator);
+  last_of(steps).alpha = alpha;
+  return std::make_from_tuple<E>(std::move(steps));
+}
+
 /// Steps are a linear chain if they are an optional expansion, an optional affine map and a `MomentEstimator`. Such
 /// steps are fitted on one `TrainingSet`, with no transformed copy of X.
 template <class Steps>
@@ -90,51 +98,53 @@ decltype(auto) as_features(const X& x) {
   }
 }
 
-/// Keeps what is known of the precision of `x` for `copy`, which is `as_features(x)`.
-template <FeatureData X, class Copy>
-WidenedCopy note_copy(const X& /*x*/, const Copy& copy) {
-  return {copy, std::numeric_limits<OutputScalar<X>>::epsilon()};
-}
-
 /// Checks everything but the values of X. The result borrows the arguments.
-inline Dataset checked_dataset(std::string_view caller, const Source& x, ConstView y, const VectorXd* weights,
-                               std::uint64_t memory_limit = default_memory_limit, bool may_have_missing = false) {
+inline Dataset checked_dataset(std::string_view caller, const Source& x, ConstView y, const FitContext& context,
+                               bool may_have_missing = false) {
   const Dataset data{.caller = caller,
                      .x = &x,
                      .y = y,
-                     .weights = weights,
-                     .memory_limit = memory_limit,
+                     .weights = context.weights,
+                     .memory_limit = context.memory_limit,
                      .may_have_missing = may_have_missing};
   data.check_arguments();
   return data;
 }
 
+/// Refuses to transform `rows` rows if the step says how wide its output is, and that is too much.
+template <class Fitted>
+void check_transform_fits([[maybe_unused]] std::string_view caller, [[maybe_unused]] const Fitted& step,
+                          [[maybe_unused]] Index rows, [[maybe_unused]] std::uint64_t memory_limit) {
+  if constexpr (OptsIn<Fitted> && requires { Index{step.columns()}; })
+    check_memory(caller, join({"the ", step.columns(), " columns"}), bytes_of(rows, step.columns()), memory_limit);
+}
+
 /// Fits the transformers in turn and returns them in a tuple, followed by the estimator's model or, if the steps end
 /// in a linear chain, by `finish(estimator, set)`. `y` is a `VectorXd` or a `MatrixXd`.
 template <class Steps, FeatureData X, class Y, class Finish>
-auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y& y, const VectorXd* weights,
+auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y& y, const FitContext& context,
                const Finish& finish) {
   if constexpr (Chain<Steps>::is_linear) {
     const auto source = source_of(x);
-    Dataset data = checked_dataset(caller, source, y, weights);
+    Dataset data = checked_dataset(caller, source, y, context);
     const auto expansion = fit_expansion(steps, x.cols());
     if constexpr (Chain<Steps>::expands) data.monomials = &std::get<0>(expansion).monomials();
     TrainingSet set(data);
     auto map = fit_map(steps, set);
     return std::tuple_cat(expansion, std::move(map), std::tuple(finish(last_of(steps), set)));
   } else {
+    if constexpr (!SparseData<X> && !std::same_as<X, MatrixXd>)
+      check_memory(caller, "a copy of X", bytes_of(x.rows(), x.cols()), context.memory_limit);
     const auto& features = as_features(x);
-    const WidenedCopy note = note_copy(x, features);
     const auto source = source_of(features);
-    checked_dataset(caller, source, y, weights, default_memory_limit, AcceptsMissing<std::tuple_element_t<0, Steps>>)
-        .check_features();
+    checked_dataset(caller, source, y, context, AcceptsMissing<std::tuple_element_t<0, Steps>>).check_features();
     if constexpr (last_index<Steps> == 0) {
-      return std::tuple(fit_estimator(caller, std::get<0>(steps), features, y, weights));
+      return std::tuple(fit_estimator(caller, std::get<0>(steps), features, y, context));
     } else {
-      auto head = fit_transformer(caller, std::get<0>(steps), features, y, weights);
+      auto head = fit_transformer(caller, std::get<0>(steps), features, y, context.weights);
+      check_transform_fits(caller, head, features.rows(), context.memory_limit);
       const auto& transformed = std::as_const(head).transform(features);
-      const WidenedCopy passed_on(transformed, KeepsValues<decltype(head)> ? source.precision() : epsilon);
-      auto rest = fit_steps(caller, tail_of(steps), transformed, y, weights, finish);
+      auto rest = fit_steps(caller, tail_of(steps), transformed, y, context, finish);
       return std::tuple_cat(std::tuple(std::move(head)), std::move(rest));
     }
   }
@@ -164,9 +174,9 @@ ModelOf<E, MatrixXd, Y> fit_chain(const E& estimator, TrainingSet& set) {
 
 /// Calls `visit(estimator, set)` with the final estimator and the rows as it would see them.
 template <class E, FeatureData X, DenseData Y, class Visit>
-auto with_final_set(std::string_view caller, const E& estimator, const X& x, const Y& y, const VectorXd* weights,
+auto with_final_set(std::string_view caller, const E& estimator, const X& x, const Y& y, const FitContext& context,
                     const Visit& visit) {
-  auto fitted = fit_steps(caller, steps_of(estimator), x, as_targets(y), weights, visit);
+  auto fitted = fit_steps(caller, steps_of(estimator), x, as_targets(y), context, visit);
   return std::move(last_of(fitted));
 }
 

@@ -34,9 +34,7 @@ class Columns {
   /// R' A, with a column for every feature.
   [[nodiscard]] virtual MatrixXd correlate(ConstView r) const = 0;
   /// R' A[:, columns]
-  [[nodiscard]] virtual MatrixXd correlate(ConstView r, IndexSpan columns) const {
-    return select_columns(view(correlate(r)), columns);
-  }
+  [[nodiscard]] virtual MatrixXd correlate(ConstView r, IndexSpan columns) const = 0;
   /// result += factor A[:, columns] W
   virtual void add_combination(View result, IndexSpan columns, ConstView w, double factor) const = 0;
   /// gradient += A' r, and then returns A (scales gradient), over every feature. Sparse columns need one pass for both.

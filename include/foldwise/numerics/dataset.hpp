@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/progress.hpp>
+#include <foldwise/core/protocol.hpp>
 #include <foldwise/numerics/monomials.hpp>
 #include <foldwise/numerics/sparse_source.hpp>
 
@@ -23,6 +24,9 @@ struct Dataset {
     if (meter != nullptr) meter->advance(fits);
   }
 
+  /// For a fit on all the rows.
+  [[nodiscard]] FitContext context() const { return {weights, memory_limit}; }
+
   [[nodiscard]] Index rows() const { return x->rows(); }
   [[nodiscard]] Index features() const { return monomials != nullptr ? monomials->size() : x->cols(); }
   [[nodiscard]] Index targets() const { return y.cols; }
@@ -31,8 +35,10 @@ struct Dataset {
   [[nodiscard]] const SparseOperations* sparse() const { return monomials == nullptr ? x->sparse() : nullptr; }
   [[nodiscard]] ConstView in_place() const { return monomials == nullptr ? x->in_place() : ConstView{}; }
 
-  /// Products are made in double, and their inputs' rounding does not make them collinear.
-  [[nodiscard]] double precision() const { return features() > x->cols() ? epsilon : x->precision(); }
+  /// The size of X, in doubles. A sparse entry counts twice, for its index.
+  [[nodiscard]] Index stored_values() const {
+    return sparse() != nullptr ? 2 * sparse()->nonzeros() : rows() * features();
+  }
 
   [[nodiscard]] Dataset expanded(const Monomials* table) const {
     Dataset result = *this;

@@ -11,7 +11,18 @@ class DenseColumns final : public Columns {
   DenseColumns(const Dataset& data, IndexSpan rows, const VectorXd& roots, const Frame& frame, bool mild_offsets)
       : data_(data), rows_(rows), roots_(roots), frame_(frame), mild_offsets_(mild_offsets) {}
 
-  using Columns::correlate;
+  [[nodiscard]] MatrixXd correlate(ConstView r, IndexSpan columns) const override {
+    // A pass over all the columns is parallel and needs no copies, so it wins unless few are wanted.
+    if (4 * std::ssize(columns) > data_.features()) return select_columns(view(correlate(r)), columns);
+    MatrixXd result = zeros(r.cols, std::ssize(columns));
+    Scratch scratch;
+    for (Index first = 0; first < height(); first += block_rows) {
+      const View block = read(first, columns, scratch);
+      add_product(result, r.row_range(first, block.rows).transposed(), block);
+    }
+    return result;
+  }
+
   [[nodiscard]] MatrixXd correlate(ConstView r) const override {
     const Index p = data_.features();
     MatrixXd result = zeros(r.cols, p);

@@ -57,10 +57,6 @@ namespace detail {
 template <class E>
 concept IteratesOverRows = requires(const E& estimator) { estimator.has_strictly_convex_penalty(); };
 
-/// A fitted transformer whose output has the input's own values, and so their rounding.
-template <class T>
-concept KeepsValues = OptsIn<T> && T::keeps_values;
-
 /// A transformer whose columns are monomials that do not depend on the data.
 template <class T>
 concept Expansion = Shareable<T> && requires(const T& transformer, Index inputs) {

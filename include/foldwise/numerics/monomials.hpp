@@ -55,6 +55,12 @@ class Monomials {
     visit(term.factor);
   }
 
+  /// The column that is `column` times an input which is not before its last factor. A column of -1 stands for 1.
+  [[nodiscard]] Index times(Index column, Index input) const {
+    const auto key = [](const Term& term) { return std::pair(term.parent, term.factor); };
+    return std::ranges::lower_bound(terms_, std::pair(column, input), {}, key) - terms_.begin();
+  }
+
   [[nodiscard]] bool starts_with(const Monomials& other) const {
     return other.size() <= size() && std::equal(other.terms_.begin(), other.terms_.end(), terms_.begin());
   }

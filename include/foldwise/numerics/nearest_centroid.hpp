@@ -168,7 +168,7 @@ inline Eigen::VectorXi nearest_centroids(const Source& x, ConstView centroids) {
     NearestCentroid::Answers answers;
     nearest.find(tile, std::ssize(rows), upcoming, scratch, answers);
     for (Index i = 0; i < std::ssize(rows); ++i)
-      labels[at(rows, i)] = std::isnan(at(answers, i).margin) ? -1 : at(answers, i).label;
+      labels[at(rows, i)] = is_nan(at(answers, i).margin) ? -1 : at(answers, i).label;
   });
   return labels;
 }

@@ -26,6 +26,15 @@ inline void add_centred_product(double* result, ConstView x, const double* centr
   }
 }
 
+/// Function `k` of the sample whose feature j is `feature(j)`. `fits` lists every feature in order.
+template <class Feature>
+double evaluate_one(const LinearFits& fits, Index k, const Feature& feature) {
+  double sum = 0;
+  for (Index j = 0; j < fits.centre.size(); ++j) sum += (feature(j) - fits.centre[j]) * fits.coefficients(j, k);
+  if (!is_finite(sum)) reject("predict_one", "the sample is so large that a prediction overflows");
+  return fits.levels[k] + sum;
+}
+
 /// One dense function of every row.
 inline void evaluate_dense(const LinearFits& fits, const Dataset& data, double* result) {
   const ConstView x = data.in_place();

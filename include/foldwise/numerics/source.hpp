@@ -4,7 +4,6 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/numerics/columns.hpp>
 #include <foldwise/numerics/vector_kernels.hpp>
-#include <foldwise/numerics/widened_copy.hpp>
 #include <memory>
 
 namespace foldwise::detail {
@@ -14,15 +13,13 @@ class SparseOperations;
 /// The caller's X, with its scalar type and layout erased so that everything behind it is compiled once.
 class Source {
  public:
-  Source(Index rows, Index cols, double epsilon_of_scalar) : rows_(rows), cols_(cols), epsilon_(epsilon_of_scalar) {}
+  Source(Index rows, Index cols) : rows_(rows), cols_(cols) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return cols_; }
-  /// The relative spacing of the caller's scalar type.
-  [[nodiscard]] double precision() const { return epsilon_; }
 
   /// Copies the chosen elements into `block`, whose columns are contiguous.
   virtual void read(IndexSpan rows, IndexSpan columns, View block) const = 0;
@@ -39,7 +36,6 @@ class Source {
  private:
   Index rows_;
   Index cols_;
-  double epsilon_;
 };
 
 template <class Scalar>
@@ -47,8 +43,7 @@ class DenseSource final : public Source {
  public:
   using Owned = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
 
-  explicit DenseSource(Strided<const Scalar> x)
-      : Source(x.rows, x.cols, WidenedCopy::precision_of(x.data, std::numeric_limits<Scalar>::epsilon())), x_(x) {}
+  explicit DenseSource(Strided<const Scalar> x) : Source(x.rows, x.cols), x_(x) {}
   explicit DenseSource(Owned&& x) : DenseSource(Strided<const Scalar>(x)) { owned_.swap(x); }
 
   void read(IndexSpan rows, IndexSpan columns, View block) const override {
@@ -71,7 +66,7 @@ class DenseSource final : public Source {
         if (lines.row_step == 1 && all_finite(lines.column(line), lines.rows)) continue;
       }
       for (Index k = 0; k < lines.rows; ++k) {
-        if (std::isfinite(lines(k, line))) continue;
+        if (is_finite(lines(k, line))) continue;
         reject_element(caller, "X", is_row_major() ? line : k, is_row_major() ? k : line, lines(k, line));
       }
     }

@@ -3,6 +3,7 @@
 #include <Eigen/SparseCore>
 #include <foldwise/numerics/source.hpp>
 #include <foldwise/numerics/sparse_columns.hpp>
+#include <foldwise/numerics/sparse_order.hpp>
 #include <foldwise/numerics/summary.hpp>
 
 namespace foldwise::detail {
@@ -24,9 +25,13 @@ class SparseOperations {
 template <class Matrix>
 class SparseSource final : public Source, SparseOperations {
  public:
+  /// Borrows the arrays of `x` if its entries are in order, and otherwise keeps an ordered copy.
   template <class X>
   explicit SparseSource(const X& x)
-      : Source(x.rows(), x.cols(), std::numeric_limits<OutputScalar<X>>::epsilon()), x_(x) {}
+      : Source(x.rows(), x.cols()),
+        given_(x),
+        ordered_(has_ordered_entries(given_) ? Matrix() : with_ordered_entries<Matrix>(given_)),
+        x_(ordered_.nonZeros() > 0 ? arrays_of(ordered_) : arrays_of(given_)) {}
 
   void read(IndexSpan rows, IndexSpan columns, View block) const override {
     for (Index j = 0; j < block.cols; ++j) std::fill_n(block.column(j), block.rows, 0.0);
@@ -53,7 +58,7 @@ class SparseSource final : public Source, SparseOperations {
 
   void check(std::string_view caller) const override {
     for_each_entry(0, x_.outerSize(), [&](Index i, Index j, double value) {
-      if (!std::isfinite(value)) reject_element(caller, "X", i, j, value);
+      if (!is_finite(value)) reject_element(caller, "X", i, j, value);
     });
   }
 
@@ -63,9 +68,12 @@ class SparseSource final : public Source, SparseOperations {
  private:
   static constexpr bool row_major = Matrix::IsRowMajor;
 
-  [[nodiscard]] Index end_of(Index outer) const {
-    return x_.isCompressed() ? x_.outerIndexPtr()[outer + 1] : x_.outerIndexPtr()[outer] + x_.innerNonZeroPtr()[outer];
+  template <class Stored>
+  static Eigen::Map<const Matrix> arrays_of(const Stored& x) {
+    return {x.rows(), x.cols(), x.nonZeros(), x.outerIndexPtr(), x.innerIndexPtr(), x.valuePtr(), x.innerNonZeroPtr()};
   }
+
+  [[nodiscard]] Index end_of(Index outer) const { return entry_range(x_, outer).second; }
 
   template <class Visit>
   void for_each_entry(Index first_outer, Index last_outer, const Visit& visit) const {
@@ -159,7 +167,9 @@ class SparseSource final : public Source, SparseOperations {
     return std::make_unique<SparseColumns>(std::move(result), roots);
   }
 
-  Eigen::Ref<const Matrix> x_;
+  Eigen::Ref<const Matrix> given_;
+  Matrix ordered_;
+  Eigen::Map<const Matrix> x_;
 };
 
 template <SparseData X>

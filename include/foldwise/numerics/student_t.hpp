@@ -38,9 +38,9 @@ inline double beta_fraction(double a, double b, double x) {
 
 /// The probability that |T| exceeds |t|.
 inline double two_sided_p(double t, double freedom) {
-  if (std::isnan(t) || !(freedom > 0)) return not_a_number;
+  if (is_nan(t) || !(freedom > 0)) return not_a_number;
   const double ratio = square(t) / freedom;
-  if (std::isinf(ratio)) return 0;
+  if (is_infinite(ratio)) return 0;
   const double a = freedom / 2;
   const double x = 1 / (1 + ratio);
   const double front = std::exp(-a * std::log1p(ratio) - log_beta_half(a)) * std::sqrt(ratio * x);

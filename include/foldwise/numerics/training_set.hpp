@@ -38,6 +38,9 @@ class SharedRows {
 inline bool suits_moments(const Dataset& data, Index rows) {
   constexpr Index few_features = 32;
   const Index p = data.features();
+  // Moments hold the products of the targets too, and a fold needs several copies.
+  if (data.targets() > 1 && 16 * bytes_of(data.columns(), data.columns()) > static_cast<double>(data.memory_limit))
+    return false;
   if (p <= few_features) return true;
   if (p + 1 >= rows || 4 * bytes_of(p, p) > static_cast<double>(data.memory_limit)) return false;
   return data.sparse() == nullptr || p <= 32 * data.sparse()->nonzeros() / data.rows();
@@ -153,7 +156,7 @@ class TrainingSet {
     constexpr Index moments_cost_little = 8;
     if (summary_) return *summary_;
     detail::SquareSummary sums(0);
-    if (has_moments() || (features() <= moments_cost_little && data_.sparse() == nullptr)) {
+    if (has_moments() || (features() <= moments_cost_little && data_.sparse() == nullptr && suits_moments())) {
       const detail::MomentSummary& raw = unchecked_moments();
       sums.centre = raw.centre;
       sums.scatter.values = raw.scatter.values.diagonal();
@@ -162,7 +165,7 @@ class TrainingSet {
     }
     if (features() < data_.x->cols() && !is_fold_) data_.x->check(data_.caller);
     detail::check_range(data_, sums);
-    return summary_.emplace(std::move(sums), features(), data_.precision());
+    return summary_.emplace(std::move(sums), features());
   }
 
   [[nodiscard]] const detail::MomentSummary& raw_moments() const {
@@ -183,8 +186,8 @@ class TrainingSet {
 
   template <class Scatter>
   [[nodiscard]] detail::Summary<Scatter> from_rows() const {
-    detail::check_memory(data_.caller, "the products of the features", detail::bytes_of(features(), features()),
-                         data_.memory_limit);
+    detail::check_memory(data_.caller, "the products of the features and targets",
+                         3 * detail::bytes_of(data_.columns(), data_.columns()), data_.memory_limit);
     return detail::summarise<Scatter>(data_, row_indices(), detail::consecutive(data_.columns()));
   }
 

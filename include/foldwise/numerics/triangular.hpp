@@ -141,7 +141,7 @@ FOLDWISE_OUT_OF_LINE inline double inverse_gram_norm(ConstView r, const VectorXd
   VectorXd x(r.cols);
   for (Index j = 0; j < r.cols; ++j) x[j] = random.symmetric();
   for (int iteration = 0; iteration < 2; ++iteration) {
-    if (!std::isfinite(norm(x))) return infinity;
+    if (!is_finite(norm(x))) return infinity;
     set_scaled(x.data(), 1 / norm(x), x.data(), r.cols);
     set_products(x.data(), x.data(), units.data(), r.cols);
     solve_factored(r, x.data());

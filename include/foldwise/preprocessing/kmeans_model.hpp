@@ -46,6 +46,9 @@ class KMeansModel {
 
   [[nodiscard]] Index clusters() const { return centroids_.rows(); }
   [[nodiscard]] Index inputs() const { return centroids_.cols(); }
+  /// Of `transform`.
+  [[nodiscard]] Index columns() const { return clusters(); }
+
   /// Clusters x features.
   [[nodiscard]] const Eigen::MatrixXd& centroids() const& { return centroids_; }
   [[nodiscard]] Eigen::MatrixXd centroids() const&& { return centroids_; }
@@ -69,6 +72,23 @@ class KMeansModel {
   template <DenseData X>
   [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
     return distances("KMeans::transform", detail::source_of(x));
+  }
+
+  /// The distance to centroid `c` of the sample whose feature j is `input(j)`.
+  template <std::invocable<Index> Input>
+  [[nodiscard]] double transform_from(const Input& input, Index c) const {
+    double sum = 0;
+    for (Index j = 0; j < inputs(); ++j) sum += detail::square(input(j) - columns_(j, c));
+    return std::sqrt(sum);
+  }
+
+  /// The nearest centroid of that sample.
+  template <std::invocable<Index> Input>
+  [[nodiscard]] int predict_from(const Input& input) const {
+    std::pair nearest(detail::infinity, Index{-1});
+    for (Index c = 0; c < clusters(); ++c) nearest = std::min(nearest, std::pair(transform_from(input, c), c));
+    if (nearest.second < 0) detail::reject("predict_one", "the sample is so large that a squared distance overflows");
+    return static_cast<int>(nearest.second);
   }
 
   [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {

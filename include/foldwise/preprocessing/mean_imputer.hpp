@@ -10,7 +10,8 @@ namespace foldwise {
 class Imputation {
  public:
   using fast_paths_of = Imputation;
-  static constexpr bool keeps_values = true;
+  static constexpr bool keeps_units = true;
+
   static constexpr bool accepts_missing = true;
 
   explicit Imputation(Eigen::VectorXd means) : means_(std::move(means)) {
@@ -31,7 +32,7 @@ class Imputation {
   template <std::invocable<Index> Input>
   [[nodiscard]] double transform_from(const Input& input, Index j) const {
     const double value = input(j);
-    return std::isnan(value) ? means_[j] : value;
+    return detail::is_nan(value) ? means_[j] : value;
   }
 
   [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
@@ -48,8 +49,8 @@ class Imputation {
     Dataset{.caller = caller, .x = &x}.read(consecutive(x.rows()), consecutive(x.cols()), result);
     for (Index j = 0; j < result.cols(); ++j) {
       for (Index i = 0; i < result.rows(); ++i) {
-        if (std::isinf(result(i, j))) reject_element(caller, "X", i, j, result(i, j));
-        if (std::isnan(result(i, j))) result(i, j) = means_[j];
+        if (detail::is_infinite(result(i, j))) reject_element(caller, "X", i, j, result(i, j));
+        if (detail::is_nan(result(i, j))) result(i, j) = means_[j];
       }
     }
     return result;
@@ -99,8 +100,8 @@ struct MeanImputer {
       double sum = 0;
       double weight = 0;
       for (const Index i : rows) {
-        if (std::isinf(column[i])) reject_element(data.caller, "X", i, j, column[i]);
-        if (std::isnan(column[i]) || data.weight(i) == 0) continue;
+        if (detail::is_infinite(column[i])) reject_element(data.caller, "X", i, j, column[i]);
+        if (detail::is_nan(column[i]) || data.weight(i) == 0) continue;
         if (weight == 0) origin = column[i];
         sum += data.weight(i) * (column[i] - origin);
         weight += data.weight(i);

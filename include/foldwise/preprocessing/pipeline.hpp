@@ -41,13 +41,13 @@ class Pipeline {
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Pipeline, X> && detail::AcceptsTargets<Pipeline, Y>
   [[nodiscard]] auto fit(const X& x, const Y& y) const {
-    return fit_steps(x, y, nullptr);
+    return fit_in({}, x, y);
   }
 
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Pipeline, X> && detail::AcceptsTargets<Pipeline, Y>
   [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_steps(x, y, &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   template <std::size_t I>
@@ -75,7 +75,13 @@ class Pipeline {
     return detail::last_of(steps_).predicts_labels();
   }
 
-  [[nodiscard]] Pipeline for_rows(const std::vector<Index>& rows) const
+  [[nodiscard]] bool gives_probabilities() const
+    requires detail::TellsItsKind<detail::LastOf<Steps>>
+  {
+    return detail::gives_probabilities(detail::last_of(steps_));
+  }
+
+  [[nodiscard]] Pipeline for_rows(const RowSelection& rows) const
     requires(detail::HoldsRowData<Parts> || ...)
   {
     return std::apply([&](const Parts&... parts) { return Pipeline(detail::for_rows(parts, rows)...); }, steps_);
@@ -87,13 +93,13 @@ class Pipeline {
     return a.steps_ == b.steps_;
   }
 
- private:
-  template <class X, class Y>
-  [[nodiscard]] auto fit_steps(const X& x, const Y& y, const Eigen::VectorXd* weights) const {
-    return PipelineModel(detail::fit_steps("Pipeline::fit", steps_, x, detail::as_targets(y), weights,
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] auto fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return PipelineModel(detail::fit_steps("Pipeline::fit", steps_, x, detail::as_targets(y), context,
                                            detail::SolveForModel<detail::TargetsOf<Y>>()));
   }
 
+ private:
   Steps steps_;
 };
 

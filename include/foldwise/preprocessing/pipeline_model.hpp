@@ -122,7 +122,7 @@ class PipelineModel {
     return final_step().classes();
   }
 
-  /// Predicts one sample of one target. For a regression whose steps are all foldwise's own, it does not allocate.
+  /// Predicts one sample of one target. If the steps are all foldwise's own, it does not allocate.
   [[nodiscard]] double predict_one(std::span<const double> sample) const { return predict_sample(sample); }
   [[nodiscard]] float predict_one(std::span<const float> sample) const {
     return static_cast<float>(predict_sample(sample));
@@ -158,7 +158,7 @@ class PipelineModel {
 
   template <class Scalar>
   [[nodiscard]] double predict_sample(std::span<const Scalar> sample) const {
-    if constexpr (sizeof...(Fitted) > 1 && (detail::Lazy<Fitted> && ...)) {
+    if constexpr ((detail::Lazy<Fitted> && ...) && requires { std::get<0>(steps_).inputs(); }) {
       detail::check_sample("Pipeline::predict_one", sample, std::get<0>(steps_).inputs(), accepts_missing);
       const auto feature = [sample](Index j) { return static_cast<double>(detail::at(sample, j)); };
       return std::apply([&](const Fitted&... steps) { return detail::predict_lazily(feature, steps...); }, steps_);

@@ -10,11 +10,11 @@ class Standardization {
  public:
   using fast_paths_of = Standardization;
 
-  explicit Standardization(const ColumnSummary& columns)
+  explicit Standardization(const ColumnSummary& columns, bool with_mean = true)
       : map_{Eigen::VectorXd(columns.size()), Eigen::VectorXd(columns.size())}, scale_(columns.size()) {
     for (Index j = 0; j < columns.size(); ++j) {
-      map_.shift[j] = columns.mean(j);
-      set_deviation(j, columns.is_constant(j) ? 0 : std::sqrt(columns.variance(j)));
+      map_.shift[j] = with_mean ? columns.mean(j) : 0;
+      set_deviation(j, columns.is_constant(j) ? (with_mean ? 0 : 1) : std::sqrt(columns.variance(j)));
     }
   }
 
@@ -28,12 +28,13 @@ class Standardization {
     detail::check_non_negative(caller, "deviation", detail::as_span(deviation));
     for (Index j = 0; j < inputs(); ++j) {
       set_deviation(j, deviation[j]);
-      if (std::isinf(map_.scale[j]))
+      if (detail::is_infinite(map_.scale[j]))
         detail::reject(caller, "deviation(", j, ") is ", deviation[j], ", whose inverse overflows");
     }
   }
 
   [[nodiscard]] Index inputs() const { return scale_.size(); }
+  /// What is subtracted from each column: zeros without `with_mean`.
   [[nodiscard]] const Eigen::VectorXd& mean() const& { return map_.shift; }
   [[nodiscard]] Eigen::VectorXd mean() const&& { return map_.shift; }
   /// The population deviations, with 1 for a constant column.
@@ -86,8 +87,12 @@ class Standardization {
 };
 
 /// Turns each column into z-scores, with the population deviation. A column that was constant in the fit, to within
-/// the rounding of its scalar type, becomes 0.
+/// rounding, becomes 0.
 struct StandardScaler {
+  /// If false, columns are divided by their deviations but not centred, and constant ones stay as they are. An
+  /// estimator without an intercept needs that: on centred columns its predictions would average 0.
+  bool with_mean = true;
+
   template <FeatureData X>
   [[nodiscard]] Standardization fit(const X& x) const {
     return fit_source(detail::source_of(x), nullptr);
@@ -111,10 +116,12 @@ struct StandardScaler {
   static constexpr bool accepts_sparse = true;
   static constexpr bool accepts_multiple_targets = true;
 
-  [[nodiscard]] static Standardization fit_columns(const ColumnSummary& columns) { return Standardization(columns); }
+  [[nodiscard]] Standardization fit_columns(const ColumnSummary& columns) const {
+    return Standardization(columns, with_mean);
+  }
 
  private:
-  static Standardization fit_source(const detail::Source& x, const Eigen::VectorXd* weights) {
+  [[nodiscard]] Standardization fit_source(const detail::Source& x, const Eigen::VectorXd* weights) const {
     const detail::Dataset data{.caller = "StandardScaler::fit", .x = &x, .weights = weights};
     data.check_rows_and_weights();
     return fit_columns(TrainingSet(data).summary());

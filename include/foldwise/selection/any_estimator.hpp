@@ -24,20 +24,21 @@ class AnyEstimator {
 
   template <DenseData X, VectorData Y>
   [[nodiscard]] AnyModel fit(const X& x, const Y& y) const {
-    return fit_held(x, detail::as_targets(y), nullptr);
+    return fit_in({}, x, y);
   }
   template <DenseData X, VectorData Y>
   [[nodiscard]] AnyModel fit(const X& x, const Y& y, const Numbers& weights) const {
-    return fit_held(x, detail::as_targets(y), &weights);
+    return fit_in({.weights = &weights}, x, y);
   }
 
   [[nodiscard]] std::string name() const { return name_; }
   [[nodiscard]] bool predicts_labels() const { return held_->predicts_labels(); }
+  [[nodiscard]] bool gives_probabilities() const { return held_->gives_probabilities(); }
   [[nodiscard]] bool takes_missing() const { return takes_missing_; }
   /// Only estimators of one type can be compared.
   [[nodiscard]] bool simpler_than(const AnyEstimator& other) const { return held_->simpler_than(*other.held_); }
 
-  [[nodiscard]] AnyEstimator for_rows(const std::vector<Index>& rows) const {
+  [[nodiscard]] AnyEstimator for_rows(const RowSelection& rows) const {
     AnyEstimator result = *this;
     if (auto cut = held_->for_rows(rows)) result.held_ = std::move(cut);
     return result;
@@ -65,23 +66,22 @@ class AnyEstimator {
     return families;
   }
 
- private:
-  template <class X>
-  [[nodiscard]] AnyModel fit_held(const X& x, const Eigen::VectorXd& y, const Eigen::VectorXd* weights) const {
-    const Eigen::MatrixXd& features = detail::as_features(x);
-    const detail::WidenedCopy note = detail::note_copy(x, features);
-    return held_->fit(features, y, weights);
+  template <DenseData X, VectorData Y>
+  [[nodiscard]] AnyModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    return held_->fit(detail::as_features(x), detail::as_targets(y), context);
   }
 
+ private:
   struct Interface {
     virtual ~Interface() = default;
     [[nodiscard]] const std::type_info& type() const { return typeid(*this); }
     [[nodiscard]] virtual AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
-                                       const Eigen::VectorXd* weights) const = 0;
+                                       const detail::FitContext& context) const = 0;
     [[nodiscard]] virtual bool predicts_labels() const = 0;
+    [[nodiscard]] virtual bool gives_probabilities() const = 0;
     [[nodiscard]] virtual bool simpler_than(const Interface& other) const = 0;
     /// Null if the estimator holds no data per row.
-    [[nodiscard]] virtual std::shared_ptr<const Interface> for_rows(const std::vector<Index>& rows) const = 0;
+    [[nodiscard]] virtual std::shared_ptr<const Interface> for_rows(const RowSelection& rows) const = 0;
     /// The candidates with these `numbers` are all of this type.
     [[nodiscard]] virtual std::vector<detail::Family> families(std::string_view caller,
                                                                const std::vector<AnyEstimator>& candidates,
@@ -94,23 +94,24 @@ class AnyEstimator {
     explicit Holder(E given) : estimator(std::move(given)) {}
 
     [[nodiscard]] AnyModel fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
-                               const Eigen::VectorXd* weights) const override {
+                               const detail::FitContext& context) const override {
       using namespace detail;
       constexpr const char* caller = "AnyEstimator::fit";
-      checked_dataset(caller, source_of(x), y, weights, default_memory_limit, AcceptsMissing<E>).check_features();
-      ModelOf<E> model = fit_estimator(caller, estimator, x, y, weights);
+      checked_dataset(caller, source_of(x), y, context, AcceptsMissing<E>).check_features();
+      ModelOf<E> model = fit_estimator(caller, estimator, x, y, context);
       Eigen::VectorXi classes;
       if constexpr (GivesProbabilities<ModelOf<E>>) classes = classes_of(caller, model, y).vector();
       return AnyModel(std::move(model), std::move(classes));
     }
 
     [[nodiscard]] bool predicts_labels() const override { return detail::predicts_labels(estimator); }
+    [[nodiscard]] bool gives_probabilities() const override { return detail::gives_probabilities(estimator); }
 
     [[nodiscard]] bool simpler_than(const Interface& other) const override {
       return other.type() == type() && detail::simpler(estimator, static_cast<const Holder&>(other).estimator);
     }
 
-    [[nodiscard]] std::shared_ptr<const Interface> for_rows(const std::vector<Index>& rows) const override {
+    [[nodiscard]] std::shared_ptr<const Interface> for_rows(const RowSelection& rows) const override {
       return detail::HoldsRowData<E> ? std::make_shared<const Holder>(detail::for_rows(estimator, rows)) : nullptr;
     }
 

@@ -15,7 +15,8 @@ inline std::string to_short_text(double value) { return to_text(value); }
 struct CandidateLabels {
   TextRow names;
   std::function<TextRow(Index, NumberFormat)> of;
-  TextRow edges;  ///< The names at whose edge the winner lies.
+  TextRow edges;                    ///< The names at whose edge the winner lies.
+  std::vector<double> alphas = {};  ///< Of plain candidates that have one.
 };
 
 }  // namespace foldwise::detail

@@ -53,6 +53,7 @@ struct ClassScore {
   static constexpr bool higher_is_better = !Rule::is_mean_loss;
   static constexpr bool needs_several_rows = !Rule::is_mean_loss;
   static constexpr bool needs_probabilities = NeedsProbabilities<Rule>;
+  static constexpr bool ranks_rows = RanksRows<Rule>;
 
   template <VectorData Y, DenseData P>
   double operator()(const Y& y, const P& outputs) const {
@@ -194,6 +195,7 @@ struct LogLossRule {
 /// The area under the ROC curve. With more than two classes, the mean over those in y of each against the rest.
 struct RocAucRule {
   static constexpr const char* name = "roc_auc";
+  static constexpr bool ranks_rows = true;
   static constexpr bool is_mean_loss = false;
   static constexpr bool needs_probabilities = true;
   static double score(const ClassifiedRows& rows, std::optional<int> /*positive*/) {
@@ -205,7 +207,9 @@ struct RocAucRule {
       count += area ? 1 : 0;
     }
     if (count == 0)
-      reject(name, "y has only one class over the scored rows; across folds, stratify or use pooled(roc_auc)");
+      reject(
+          name,
+          "y has only one class over the scored rows; across folds, use StratifiedKFold with fewer folds, or log_loss");
     return sum / count;
   }
 };

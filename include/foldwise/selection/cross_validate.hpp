@@ -19,7 +19,10 @@ class CrossValidation {
   [[nodiscard]] double mean() const { return table_.means()[0]; }
   /// Throws unless there are two folds or more.
   [[nodiscard]] double standard_error() const { return table_.standard_error("CrossValidation::standard_error", 0); }
-  /// One per fold if `Options::keep_models` was set, and otherwise none.
+  /// The folds whose training rows had only one class. They have the score NaN, and do not count.
+  [[nodiscard]] std::vector<Index> left_out_folds() const { return table_.left_out().folds; }
+
+  /// One per fold that is not left out if `Options::keep_models` was set, and otherwise none.
   [[nodiscard]] const std::vector<Model>& models() const& { return models_; }
   [[nodiscard]] std::vector<Model> models() && { return std::move(models_); }
   [[nodiscard]] std::vector<Model> models() const&& { return models_; }
@@ -49,7 +52,9 @@ template <class E, FeatureData X, DenseData Y, class S, class M>
     }
     std::vector<Model> models;
     models.reserve(kept.size());
-    for (std::optional<Model>& model : kept) models.push_back(std::move(model).value());
+    for (std::optional<Model>& model : kept) {
+      if (model) models.push_back(std::move(*model));
+    }
     if constexpr (detail::MetricList<M>::is_tuple) {
       return [&]<std::size_t... I>(std::index_sequence<I...>) {
         return std::array{CrossValidation<Model>(std::move(tables[I]), std::exchange(models, {}))...};

@@ -26,9 +26,9 @@ class Evaluation {
         x_(x),
         source_(source_of(x)),
         y_(as_targets(y)),
-        data_(checked_dataset(caller, source_, y_, optional_weights(options.weights), options.memory_limit,
+        data_(checked_dataset(caller, source_, y_, {optional_weights(options.weights), options.memory_limit},
                               AcceptsMissing<E>)),
-        folds_(caller, splitter, first_target(), options.memory_limit),
+        folds_(folds_of(caller, splitter, first_target(), options.memory_limit)),
         progress_(options.progress) {}
 
   [[nodiscard]] const std::vector<E>& candidates() const { return candidates_; }
@@ -51,7 +51,7 @@ class Evaluation {
   [[nodiscard]] std::vector<Scoring> scorings(const M& metrics,
                                               std::initializer_list<Side> sides = {Side::test}) const {
     std::vector<Scoring> result;
-    for (const Side side : sides) MetricList<M>::append(result, metrics, side, [this] { return predicts_labels(); });
+    for (const Side side : sides) MetricList<M>::append(result, metrics, side, [this] { return outputs(); });
     return result;
   }
 
@@ -62,7 +62,16 @@ class Evaluation {
                         [&](Recorder& recorder) { return run(recorder, kept); });
   }
 
-  /// If `kept` is given, it gets each fold's model of the only candidate.
+  /// The same for `metrics`, of which the first will choose among the candidates.
+  template <class M>
+  [[nodiscard]] std::vector<ScoreTable> score_to_choose(const M& metrics,
+                                                        std::initializer_list<Side> sides = {Side::test}) {
+    const std::vector<Scoring> chosen = scorings(metrics, sides);
+    if (candidates_.size() > 1) check_direction(data_, folds_, *chosen.front().scorer);
+    return score(chosen);
+  }
+
+  /// If `kept` is given, it gets the only candidate's model for each fold that is not left out.
   Method run(Recorder& recorder, std::vector<std::optional<Model>>* kept = nullptr) {
     ProgressMeter meter(progress_);
     data_.meter = &meter;
@@ -81,12 +90,11 @@ class Evaluation {
       search_->with_candidate_rows(candidate, fold,
                                    [&](TrainingSet& set) { model.emplace(fit_chain<Targets>(estimator, set)); });
       return std::move(model).value();
-    } else if constexpr (std::same_as<X, FeaturesOf<X>>) {
-      return fit_estimator(data_.caller, estimator, x_, y_, data_.weights);
+    } else if constexpr (HoldsRowData<E>) {
+      if (folds_.relations().empty()) return fit_on_all_rows(estimator);
+      return fit_on_all_rows(estimator.for_rows(RowSelection(consecutive(data_.rows()), folds_.relations())));
     } else {
-      const FeaturesOf<X> features = as_features(x_);
-      const WidenedCopy note(features, source_.precision());
-      return fit_estimator(data_.caller, estimator, features, y_, data_.weights);
+      return fit_on_all_rows(estimator);
     }
   }
 
@@ -94,6 +102,21 @@ class Evaluation {
   using Steps = StepsOf<E>;
   using Rows = Sample<FeaturesOf<X>, Targets>;
   static constexpr bool is_linear = Chain<Steps>::is_linear;
+
+  [[nodiscard]] ModelOutputs outputs() const {
+    const auto has_probabilities = [](const E& candidate) {
+      return gives_probabilities<FeaturesOf<X>, Targets>(candidate);
+    };
+    return {.labels = predicts_labels(), .probabilities = std::ranges::all_of(candidates_, has_probabilities)};
+  }
+
+  [[nodiscard]] Model fit_on_all_rows(const E& estimator) const {
+    if constexpr (std::same_as<X, FeaturesOf<X>>) {
+      return fit_estimator(data_.caller, estimator, x_, y_, data_.context());
+    } else {
+      return fit_estimator(data_.caller, estimator, features_of(consecutive(data_.rows())), y_, data_.context());
+    }
+  }
 
   [[nodiscard]] decltype(auto) first_target() const {
     if constexpr (VectorData<Y>) {
@@ -103,11 +126,11 @@ class Evaluation {
     }
   }
 
-  [[nodiscard]] FeaturesOf<X> test_features(Index fold) const {
+  [[nodiscard]] FeaturesOf<X> features_of(IndexSpan rows) const {
     if constexpr (SparseData<X>) {
-      return take_rows(x_, folds_.test(fold));
+      return take_rows(x_, rows);
     } else {
-      return copy_rows(data_, folds_.test(fold));
+      return copy_rows(data_, rows);
     }
   }
 
@@ -117,7 +140,9 @@ class Evaluation {
       search_.emplace(data_, folds_, families_of(data_.caller, steps_of_each(candidates_), numbers, x_.cols()),
                       ThreadSafe<E>);
       const Method method = search_->run(recorder);
-      for (Index fold = 0; kept != nullptr && fold < folds_.count(); ++fold) at(*kept, fold).emplace(fit(0, fold));
+      for (Index fold = 0; kept != nullptr && fold < folds_.count(); ++fold) {
+        if (!recorder.left_out().contains(fold)) at(*kept, fold).emplace(fit(0, fold));
+      }
       return method;
     } else {
       data_.check_features();
@@ -149,10 +174,9 @@ class Evaluation {
     const std::vector<Steps> all = steps_of_each(candidates_);
     for_each_refit(recorder, consecutive(std::ssize(all)), false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
       if (!recorder.needs(fold)) return;
-      const Rows train(data_, x_, folds_.train(fold));
-      const WidenedCopy note(train.x, train.precision);
-      score_shared_steps(all, numbers, train.x, train.y, optional_weights(train.weights), test_features(fold), fold,
-                         recorder);
+      const Rows train(data_, x_, folds_.train_selection(fold));
+      score_shared_steps(all, numbers, train.x, train.y, optional_weights(train.weights),
+                         features_of(folds_.test(fold)), fold, recorder);
       data_.count_fits(std::ssize(numbers));
     });
     return Method::paths;
@@ -161,11 +185,11 @@ class Evaluation {
   Method run_refits(IndexSpan chosen, Recorder& recorder, std::vector<std::optional<Model>>* kept) const {
     for_each_refit(recorder, chosen, true, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
       if (!recorder.needs(fold) && kept == nullptr) return;
-      const Rows train(data_, x_, folds_.train(fold));
-      const FeaturesOf<X> test = test_features(fold);
+      const Rows train(data_, x_, folds_.train_selection(fold));
+      const FeaturesOf<X> test = features_of(folds_.test(fold));
       for (const Index candidate : numbers) {
         try {
-          Model model = train.fit(data_.caller, at(candidates_, candidate));
+          Model model = train.fit(data_, at(candidates_, candidate));
           record_model(model, train, test, candidate, fold, recorder);
           if (kept != nullptr) at(*kept, fold).emplace(std::move(model));
         } catch (const ConvergenceError& error) {

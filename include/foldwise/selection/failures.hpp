@@ -20,6 +20,24 @@ struct Failure {
   }
 };
 
+/// The folds that count for no candidate, because some classifier could not be fitted on their one class.
+struct LeftOutFolds {
+  Indices folds;       ///< Ascending.
+  std::string reason;  ///< Of the first.
+
+  [[nodiscard]] bool contains(Index fold) const { return std::ranges::binary_search(folds, fold); }
+  [[noreturn]] void raise() const { throw TooFewClasses(reason); }
+};
+
+/// A line to print below a result, or nothing.
+inline std::string left_out_note(IndexSpan folds) {
+  if (folds.empty()) return "";
+  std::string list;
+  for (const Index fold : slice(folds, 0, 10)) list += join({list.empty() ? "" : ", ", fold});
+  return join({"Left out, because the training rows have only one class: fold", folds.size() > 1 ? "s " : " ", list,
+               folds.size() > 10 ? join({" and ", folds.size() - 10, " more"}) : "", ".\n"});
+}
+
 /// Each candidate's failure in the earliest fold, whatever the order and the threads in which they come.
 class Failures {
  public:
@@ -33,8 +51,18 @@ class Failures {
     if (!known || failure.fold < known.fold) known = failure;
   }
 
+  [[nodiscard]] const LeftOutFolds& left_out() const { return left_out_; }
+
+  void leave_out(Index fold, const char* reason) {
+    const std::scoped_lock lock(mutex_);
+    if (left_out_.contains(fold)) return;
+    left_out_.folds.insert(std::ranges::lower_bound(left_out_.folds, fold), fold);
+    if (left_out_.folds.front() == fold) left_out_.reason = reason;
+  }
+
  private:
   std::vector<Failure> failures_;
+  LeftOutFolds left_out_;
   std::mutex mutex_;
 };
 

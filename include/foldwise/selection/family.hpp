@@ -21,6 +21,22 @@ struct Family {
 
   [[nodiscard]] Dataset expand(const Dataset& data) const { return data.expanded(monomials ? &*monomials : nullptr); }
 
+  /// What solving and scoring one alpha takes, in copies of its coefficients for every target.
+  static double alpha_bytes(const Dataset& data, bool from_moments) {
+    return 6 * bytes_of((from_moments ? data.columns() : data.features()) + 2, data.targets());
+  }
+
+  /// How many of so many alphas are solved at once. With several targets they take at most a quarter of the memory.
+  static Index batch_size(const Dataset& data, bool from_moments, Index count) {
+    if (data.targets() == 1) return count;
+    const double fitting = static_cast<double>(data.memory_limit) / 4 / alpha_bytes(data, from_moments);
+    return static_cast<Index>(std::clamp(fitting, 1.0, to_double(count)));
+  }
+
+  static double batch_bytes(const Dataset& data, bool from_moments, Index count) {
+    return to_double(batch_size(data, from_moments, count)) * alpha_bytes(data, from_moments);
+  }
+
   /// Fits the map, and from then on sees `set` through it.
   void apply_map(TrainingSet& set) const {
     if (fit_map) set.set_map(fit_map(set.summary()));
@@ -43,8 +59,12 @@ struct Family {
       visit(slice(candidates, first, count), before_map(std::move(fits), set.map()));
       return true;
     };
-    if (attempt(0, std::ssize(alphas))) return;
-    for (Index a = 0; a < std::ssize(alphas); ++a) attempt(a, 1);
+    const Index batch = batch_size(set.data(), set.has_moments(), std::ssize(alphas));
+    for (Index first = 0; first < std::ssize(alphas); first += batch) {
+      const Index count = std::min(batch, std::ssize(alphas) - first);
+      if (attempt(first, count)) continue;
+      for (Index a = first; a < first + count; ++a) attempt(a, 1);
+    }
   }
 };
 
@@ -68,9 +88,11 @@ inline MatrixXd outputs_for(const Recorder& recorder, MatrixXd scores, Index cou
 /// Predicts `rows` of `data` with the fits of those `candidates` that are at `positions`, and records that.
 inline void record_predictions(IndexSpan candidates, const LinearFits& fits, IndexSpan positions, const Dataset& data,
                                IndexSpan rows, Index fold, Recorder& recorder) {
-  constexpr Index most_elements = Index{1} << 22;
   const Index count = std::ssize(candidates);
-  const Index at_once = std::max<Index>(12, most_elements * count / (std::ssize(rows) * fits.size()));
+  // A dozen candidates keep the product efficient, and more are taken while their predictions stay small.
+  const double each = bytes_of(std::ssize(rows), fits.size() / count);
+  const double affordable = static_cast<double>(recorder.data().memory_limit) / 16 / each;
+  const auto at_once = static_cast<Index>(std::max(1.0, std::min(std::max(12.0, 0x1p25 / each), affordable)));
   for (Index first = 0; first < std::ssize(positions); first += at_once) {
     const IndexSpan chosen = slice(positions, first, at_once);
     Indices some;

@@ -37,7 +37,7 @@ class FoldSummaries {
   [[nodiscard]] bool saw_all_finite() const {
     return features() >= data_.x->cols() &&
            std::all_of(moments_.begin(), moments_.end(),
-                       [](const MomentSummary& moments) { return std::isfinite(moments.scatter.values.trace()); });
+                       [](const MomentSummary& moments) { return is_finite(moments.scatter.values.trace()); });
   }
 
   [[nodiscard]] MomentSummary test_moments(Index fold, Index features) const {

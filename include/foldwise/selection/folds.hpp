@@ -1,9 +1,19 @@
 #pragma once
 
 #include <foldwise/core/memory.hpp>
+#include <foldwise/core/row_selection.hpp>
 #include <foldwise/selection/partition.hpp>
 
 namespace foldwise::detail {
+
+template <Splitter S>
+RowRelations relations_of([[maybe_unused]] const S& splitter, [[maybe_unused]] Index rows) {
+  if constexpr (requires { RowRelations(splitter.relations(rows)); }) {
+    return splitter.relations(rows);
+  } else {
+    return {};
+  }
+}
 
 /// A splitter's splits, checked, with its type erased. Training rows are stored only if they are neither all the
 /// rest nor a run, so leave-one-out and time series take O(n) memory.
@@ -20,7 +30,38 @@ class Folds {
       for (const Split& split : splits) add(split, memory_limit);  // NOLINT(performance-implicit-conversion-in-loop)
     }
     if (count() == 0) reject(caller, "the splitter gave no splits");
+    relations_ = relations_of(splitter, rows_);
+    if (!relations_.groups.empty() && std::ssize(relations_.groups) != rows_)
+      reject(caller, "the splitter's relations have ", relations_.groups.size(), " groups for ", rows_, " rows");
   }
+
+  /// The same splits of data in which row i is a copy of row `original_of[i]` of these. Every row has a copy.
+  [[nodiscard]] Folds of_copies(const Indices& original_of) const {
+    std::vector<Indices> copies(to_size(rows_));
+    for (Index row = 0; row < std::ssize(original_of); ++row) at(copies, at(original_of, row)).push_back(row);
+    const auto append_copies = [&](IndexSpan originals, Indices& rows) {
+      for (const Index row : originals) rows.insert(rows.end(), at(copies, row).begin(), at(copies, row).end());
+    };
+    Folds result = *this;
+    result.rows_ = std::ssize(original_of);
+    result.relations_ = relations_.for_rows(original_of);
+    result.tested_.clear();
+    for (Index fold = 0; fold < count(); ++fold) {
+      append_copies(test(fold), result.tested_);
+      at(result.starts_, fold + 1) = std::ssize(result.tested_);
+      if (trains_on_rest(fold)) continue;
+      Indices rows;
+      append_copies(train(fold), rows);
+      at(result.trained_, fold) = Trained::of(rows);
+    }
+    return result;
+  }
+
+  /// What the splitter declared about the rows.
+  [[nodiscard]] const RowRelations& relations() const { return relations_; }
+
+  /// A fold's training rows, for an estimator that may split them again.
+  [[nodiscard]] RowSelection train_selection(Index fold) const { return {train(fold), relations_}; }
 
   [[nodiscard]] Index count() const { return std::ssize(starts_) - 1; }
   [[nodiscard]] IndexSpan test(Index fold) const { return slice(tested_, start(fold), start(fold + 1) - start(fold)); }
@@ -46,11 +87,13 @@ class Folds {
 
   [[nodiscard]] bool all_train_on_rest() const { return all_train_on_rest_; }
 
-  [[nodiscard]] bool tests_each_row_once() const {
+  [[nodiscard]] bool tests_no_row_twice() const {
     std::vector<bool> seen(to_size(rows_), false);
     for (const Index row : tested_) at(seen, row) = true;
-    return std::ssize(tested_) == rows_ && std::find(seen.begin(), seen.end(), false) == seen.end();
+    return std::count(seen.begin(), seen.end(), true) == std::ssize(tested_);
   }
+
+  [[nodiscard]] bool tests_each_row_once() const { return std::ssize(tested_) == rows_ && tests_no_row_twice(); }
 
   [[nodiscard]] bool is_leave_one_out() const {
     return count() == rows_ && all_train_on_rest() && tests_each_row_once();
@@ -62,6 +105,8 @@ class Folds {
     Index first = 0;
     Index size = 0;
     Indices listed = {};
+
+    static Trained of(const Indices& rows) { return {rows.front(), std::ssize(rows), is_run(rows) ? Indices() : rows}; }
   };
 
   void assign(const Partition& partition) {
@@ -104,7 +149,7 @@ class Folds {
     trained_.emplace_back();
     if (std::ssize(split.train) == train_size(fold) && split.train == train(fold)) return;
     all_train_on_rest_ = false;
-    trained_.back() = {split.train.front(), std::ssize(split.train), is_run(split.train) ? Indices() : split.train};
+    trained_.back() = Trained::of(split.train);
     stored_training_rows_ += std::ssize(trained_.back().listed);
   }
 
@@ -113,8 +158,15 @@ class Folds {
   Indices tested_;
   Indices starts_{0};
   std::vector<Trained> trained_;
+  RowRelations relations_;
   bool all_train_on_rest_ = true;
   Index stored_training_rows_ = 0;
 };
+
+/// The folds of a plain splitter. `NestedSplitter` has an overload of its own.
+template <Splitter S>
+Folds folds_of(std::string_view caller, const S& splitter, const VectorXd& y, std::uint64_t memory_limit) {
+  return {caller, splitter, y, memory_limit};
+}
 
 }  // namespace foldwise::detail

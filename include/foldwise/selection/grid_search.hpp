@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/selection/alpha_ladder.hpp>
 #include <foldwise/selection/evaluation.hpp>
 #include <foldwise/selection/grid.hpp>
 #include <foldwise/selection/search_result.hpp>
@@ -34,7 +35,7 @@ CandidateLabels label_by_position(const std::vector<E>& candidates, Index best) 
       alphas.push_back(static_cast<double>(last_of(steps).alpha));
     }
   }
-  auto label = [titles = std::move(titles), alphas = std::move(alphas)](Index c, NumberFormat format) {
+  auto label = [titles = std::move(titles), alphas](Index c, NumberFormat format) {
     TextRow row{titles.empty() || at(titles, c).empty() ? join({c}) : at(titles, c)};
     if (!alphas.empty()) row.push_back(format(at(alphas, c)));
     return row;
@@ -45,7 +46,7 @@ CandidateLabels label_by_position(const std::vector<E>& candidates, Index best) 
   const bool is_edge = has_simpler || has_richer
                            ? has_simpler != has_richer
                            : !HidesChains<E> && (best == 0) != (best + 1 == std::ssize(candidates));
-  return {names, std::move(label), is_edge ? TextRow{"candidate"} : TextRow{}};
+  return {names, std::move(label), is_edge ? TextRow{"candidate"} : TextRow{}, alphas};
 }
 
 template <class Candidates>
@@ -69,10 +70,10 @@ auto conclude_search(std::string_view caller, const Candidates& candidates, cons
   const Index best = tables.front().choose(
       caller, selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
   if constexpr (LabelsItself<Candidates>) {
-    return SearchResult(SearchScores(std::move(tables), best, candidates.labels(best)), at(estimators, best),
+    return SearchResult(SearchScores(std::move(tables), best, selection, candidates.labels(best)), at(estimators, best),
                         refit(best), candidates.parameters(best));
   } else {
-    return SearchResult(SearchScores(std::move(tables), best, label_by_position(estimators, best)),
+    return SearchResult(SearchScores(std::move(tables), best, selection, label_by_position(estimators, best)),
                         at(estimators, best), refit(best), nullptr);
   }
 }
@@ -81,31 +82,55 @@ template <class Candidates, class E, class X, class Y, class S, class M>
 auto search_among(std::string_view caller, const Candidates& candidates, std::vector<E> estimators, const X& x,
                   const Y& y, const S& splitter, const M& metric, const Options& options) {
   Evaluation<E, X, Y> evaluation(caller, std::move(estimators), x, y, splitter, options);
-  return conclude_search(caller, candidates, evaluation.candidates(), evaluation.score(evaluation.scorings(metric)),
+  return conclude_search(caller, candidates, evaluation.candidates(), evaluation.score_to_choose(metric),
                          options.selection, [&](Index best) { return evaluation.fit(best); });
 }
 
+/// Searches again, with more alphas, for as long as the ladder grows.
+template <MakesLadder Candidates, class X, class Y, class S, class M>
+auto search_down_ladder(std::string_view caller, const Candidates& candidates, const X& x, const Y& y,
+                        const S& splitter, const M& metric, const Options& options) {
+  using E = decltype(Candidates::estimator);
+  AlphaLadder ladder = candidates.ladder(x, y, {optional_weights(options.weights), options.memory_limit});
+  while (true) {
+    Evaluation<E, X, Y> evaluation(caller, candidates.at(ladder.to_score()), x, y, splitter, options);
+    std::vector<ScoreTable> tables = evaluation.score_to_choose(metric);
+    if (ladder.grow(tables.front())) continue;
+    for (ScoreTable& table : tables) table.keep_candidates(ladder.size());
+    const std::vector<E> estimators(evaluation.candidates().begin(), evaluation.candidates().begin() + ladder.size());
+    return conclude_search(caller, estimators, estimators, std::move(tables), options.selection,
+                           [&](Index best) { return evaluation.fit(best); });
+  }
+}
+
+/// What a search chooses among.
+template <class Candidates>
+concept Searchable = std::ranges::sized_range<Candidates> || MakesLadder<std::remove_cvref_t<Candidates>>;
+
 }  // namespace detail
 
-/// Cross-validates every candidate on the same splits, chooses one, and refits it on all rows. `candidates` is a `Grid`
-/// or any sized range of estimators. A candidate that does not converge, or whose score is not finite, cannot win.
-/// Of a tuple of metrics, the first chooses.
-template <std::ranges::sized_range Candidates, FeatureData X, DenseData Y, class S, class M>
+/// Cross-validates every candidate on the same splits, chooses one, and refits it on all rows. `candidates` is a
+/// `Grid`, any sized range of estimators, or `AlphaCandidates`. A candidate that does not converge, or whose score is
+/// not finite, cannot win. Of a tuple of metrics, the first chooses.
+template <detail::Searchable Candidates, FeatureData X, DenseData Y, class S, class M>
 [[nodiscard]] auto grid_search(Candidates&& candidates, const X& x, const Y& y, const S& splitter, const M& metric,
                                const Options& options = {}) {
-  using E = std::ranges::range_value_t<Candidates>;
-  if constexpr (detail::check_types<E, X, Y, S, M>()) {
-    constexpr const char* caller = "grid_search";
+  constexpr const char* caller = "grid_search";
+  if constexpr (!std::ranges::sized_range<Candidates>) {
+    if constexpr (detail::check_types<decltype(candidates.estimator), X, Y, S, M>())
+      return detail::search_down_ladder(caller, candidates, x, y, splitter, metric, options);
+  } else if constexpr (detail::check_types<std::ranges::range_value_t<Candidates>, X, Y, S, M>()) {
     return detail::search_among(caller, candidates, detail::listed(caller, candidates), x, y, splitter, metric,
                                 options);
   }
 }
 
-/// With the default metric: `zero_one_loss` if the predictions are integers, and otherwise `mean_squared_error`.
-template <std::ranges::sized_range Candidates, FeatureData X, DenseData Y, class S>
+/// With the default metric: `log_loss` if the models give probabilities, `zero_one_loss` if they give only labels, and
+/// otherwise `mean_squared_error`.
+template <detail::Searchable Candidates, FeatureData X, DenseData Y, class S>
 [[nodiscard]] auto grid_search(Candidates&& candidates, const X& x, const Y& y, const S& splitter,
                                const Options& options = {}) {
-  return grid_search(candidates, x, y, splitter, detail::DefaultMetric{}, options);
+  return grid_search(candidates, x, y, splitter, detail::DefaultCriterion{}, options);
 }
 
 }  // namespace foldwise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/checks.hpp>
+#include <foldwise/core/row_selection.hpp>
 #include <foldwise/selection/groups.hpp>
 #include <foldwise/selection/partition.hpp>
 
@@ -20,6 +21,7 @@ struct GroupKFold {
   }
 
   [[nodiscard]] GroupKFold for_rows(const std::vector<Index>& rows) const { return {folds, groups.for_rows(rows)}; }
+  [[nodiscard]] RowRelations relations(Index rows) const { return {.groups = groups.ranks("GroupKFold", rows)}; }
 
  private:
   [[nodiscard]] Partition split_rows(Index rows) const {
@@ -63,6 +65,15 @@ struct GivenFolds {
   }
 
   [[nodiscard]] GivenFolds for_rows(const std::vector<Index>& rows) const { return {labels.for_rows(rows)}; }
+
+  /// Each label is a group, except that a row which is never tested is a group by itself.
+  [[nodiscard]] RowRelations relations(Index rows) const {
+    std::vector<Index> groups = labels.ranks("GivenFolds", rows);
+    for (Index row = 0; row < rows; ++row) {
+      if (detail::at(groups, row) < labels.negatives()) detail::at(groups, row) = labels.count() + row;
+    }
+    return {.groups = std::move(groups)};
+  }
 };
 
 /// Exactly these splits.

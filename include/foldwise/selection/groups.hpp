@@ -53,7 +53,8 @@ class Groups {
   template <class Label>
   void assign(const std::vector<Label>& labels) {
     if constexpr (std::floating_point<Label>) {
-      const auto missing = std::ranges::find_if(labels, [](Label label) { return std::isnan(label); });
+      const auto missing =
+          std::ranges::find_if(labels, [](Label label) { return detail::is_nan(static_cast<double>(label)); });
       if (missing != labels.end()) detail::reject("Groups", "the label of row ", missing - labels.begin(), " is nan");
     }
     std::vector<Label> distinct = labels;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
+#include <foldwise/core/fractions.hpp>
 #include <foldwise/core/random.hpp>
 #include <foldwise/selection/partition.hpp>
 #include <initializer_list>
@@ -8,10 +9,10 @@
 namespace foldwise {
 namespace detail {
 
-/// A fraction of the rows, rounded up as scikit-learn does.
+/// A fraction of the rows, rounded up.
 inline Index share_of_rows(std::string_view caller, std::string_view name, double fraction, Index rows) {
   if (!(fraction > 0 && fraction < 1)) reject(caller, name, " is ", fraction, "; it must be between 0 and 1");
-  return static_cast<Index>(std::ceil(fraction * to_double(rows)));
+  return share_rounded_up(fraction, rows);
 }
 
 /// The training rows, and then one set of rows for each of the `held_out` sizes. All ascend. Unshuffled, they are

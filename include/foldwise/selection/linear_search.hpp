@@ -49,7 +49,7 @@ class LinearSearch {
     const Index threads = std::min(threads_for(std::ssize(tasks), nanoseconds), threads_within_memory());
     parallel_for(std::ssize(tasks), threads, [&](Index task, Index /*worker*/) {
       const auto [f, fold] = at(tasks, task);
-      score_fold(f, fold, at(hints, f), recorder);
+      recorder.attempt(fold, [&, family = f, own = fold] { score_fold(family, own, at(hints, family), recorder); });
       data_.count_fits(std::ssize(at(families_, f).candidates));
     });
     if (used_formula) return Method::leverages;
@@ -105,6 +105,12 @@ class LinearSearch {
     return 2000 + 200 * alphas + p * (rows_read + std::min(n, p) * (p + alphas)) / 4;
   }
 
+  [[nodiscard]] Index most_alphas() const {
+    Index most = 0;
+    for (const Family& family : families_) most = std::max(most, std::ssize(family.alphas));
+    return most;
+  }
+
   /// Each fold in progress holds a few square matrices or, if X is sparse, a copy of its rows and dozens of values per
   /// feature. For a large sparse X, that is held to three times the matrix; further cores work inside the folds.
   [[nodiscard]] Index threads_within_memory() const {
@@ -114,8 +120,11 @@ class LinearSearch {
       if (matrix < 12e6) return folds_.count();
       return std::max<Index>(1, static_cast<Index>(3 * matrix / (matrix + bytes_of(60, data_.features()))));
     }
-    return static_cast<Index>(
-        std::clamp(static_cast<double>(data_.memory_limit) / (8 * bytes_of(side + 1, side + 1)), 1.0, 1e6));
+    const Index width = side + data_.targets();
+    const double squares = data_.targets() > 1 && summaries_.empty() ? bytes_of(side, width) : bytes_of(width, width);
+    const double fold = 8 * squares + 3 * bytes_of(most_training_rows_, data_.targets());
+    const double solutions = Family::batch_bytes(dataset(widest_first_.front()), !summaries_.empty(), most_alphas());
+    return static_cast<Index>(std::clamp(static_cast<double>(data_.memory_limit) / (fold + 2 * solutions), 1.0, 1e6));
   }
 
   /// Each iterative family's path on all rows, from which its folds start. A start changes the time that a fold takes,

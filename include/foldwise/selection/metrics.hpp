@@ -29,6 +29,10 @@ concept NeedsSeveralRows = M::needs_several_rows;
 template <class M>
 concept NeedsProbabilities = M::needs_probabilities;
 
+/// A metric that compares the rows with one another, as the area under the ROC curve does.
+template <class M>
+concept RanksRows = M::ranks_rows;
+
 /// The weighted sum of `term(row)`, over the rows that have any weight.
 template <class Term>
 double weighted_sum(Index rows, const VectorXd* weights, const Term& term) {
@@ -164,6 +168,35 @@ struct Pooled {
 template <Metric M>
 [[nodiscard]] constexpr Pooled<M> pooled(M metric) {
   return {std::move(metric)};
+}
+
+/// A metric of which the greatest score is the best.
+template <Metric M>
+struct Maximised {
+  static constexpr bool higher_is_better = true;
+  static constexpr bool thread_safe = detail::ThreadSafe<M>;
+  static constexpr bool needs_several_rows = detail::NeedsSeveralRows<M>;
+  static constexpr bool needs_probabilities = detail::NeedsProbabilities<M>;
+
+  M metric;
+
+  template <class... Arguments>
+    requires std::invocable<const M&, const Arguments&...>
+  double operator()(const Arguments&... arguments) const {
+    return metric(arguments...);
+  }
+};
+
+/// Says of a function or a lambda that a search should seek its greatest value.
+template <Metric M>
+[[nodiscard]] constexpr auto higher_is_better(M metric) {
+  if constexpr (detail::HigherIsBetter<M>) {
+    return metric;
+  } else if constexpr (requires { []<class Inner>(const Pooled<Inner>&) {}(metric); }) {
+    return pooled(higher_is_better(std::move(metric.metric)));
+  } else {
+    return Maximised<M>{std::move(metric)};
+  }
 }
 
 }  // namespace foldwise

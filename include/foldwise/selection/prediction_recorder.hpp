@@ -18,6 +18,16 @@ class PredictionRecorder final : public Recorder {
     return view(predictions_).column_range(candidate * width(), width());
   }
 
+  /// The rows of `of(candidate)` that hold predictions: all but those of the folds that were left out.
+  [[nodiscard]] Indices predicted_places() const {
+    Indices places;
+    for (Index fold = 0; fold < folds().count(); ++fold) {
+      if (left_out().contains(fold)) continue;
+      for (Index place = folds().start(fold); place < folds().start(fold + 1); ++place) places.push_back(place);
+    }
+    return places;
+  }
+
   void record(IndexSpan candidates, Index fold, ConstView predictions) override {
     for (Index k = 0; k < std::ssize(candidates); ++k) {
       const ConstView own = predictions.column_range(k * width(), width());

@@ -75,8 +75,19 @@ class Recorder {
     for (Recorder* each : all_) each->failures_.note(candidate, failure);
   }
 
+  /// Runs some of a fold's fits. If one finds that the training rows have one class, the fold is left out in `all()`.
+  void attempt(Index fold, Callback<void()> fit_and_record) {
+    try {
+      fit_and_record();
+    } catch (const TooFewClasses& error) {
+      for (Recorder* each : all_) each->failures_.leave_out(fold, error.what());
+    }
+  }
+
+  [[nodiscard]] const LeftOutFolds& left_out() const { return failures_.left_out(); }
+
  protected:
-  /// Fails the candidate otherwise.
+  /// Whether all the predictions are finite. If not, the candidate fails.
   bool are_finite(Index candidate, Index fold, ConstView predictions) {
     for (Index t = 0; t < predictions.cols; ++t) {
       if (all_finite(predictions.column(t), predictions.rows)) continue;

@@ -22,15 +22,39 @@ inline MatrixXd copy_rows(const Dataset& data, IndexSpan rows) {
   return result;
 }
 
+/// The estimator for some of the columns of X: penalty factors follow their features.
+template <class E>
+E for_features(const Dataset& data, const E& estimator, const Indices& features) {
+  using Steps = StepsOf<E>;
+  if constexpr (Chain<Steps>::is_linear && !Chain<Steps>::expands &&
+                requires(LastOf<Steps> last) { last.penalty_factors = VectorXd(); }) {
+    Steps steps = steps_of(estimator);
+    auto& factors = last_of(steps).penalty_factors;
+    if (factors.size() == 0) return estimator;
+    if (factors.size() != data.features())
+      reject(data.caller, "penalty_factors has ", factors.size(), " values for ", data.features(), " features");
+    factors = select(factors, features);
+    return std::make_from_tuple<E>(std::move(steps));
+  } else {
+    return estimator;
+  }
+}
+
+/// How many copies of X fit in the memory limit. Throws if none does.
+inline Index copies_within_memory(const Dataset& data) {
+  const double bytes = bytes_of(data.stored_values() + 1, 1);
+  check_memory(data.caller, "a copy of the rows for each fit", bytes, data.memory_limit);
+  return static_cast<Index>(std::min(static_cast<double>(data.memory_limit) / bytes, 1e6));
+}
+
 /// Some of the rows, as a user's type expects them.
 template <class Features, class Targets>
 struct Sample {
   template <class X>
-  Sample(const Dataset& data, const X& all_x, Indices chosen)
+  Sample(const Dataset& data, const X& all_x, RowSelection chosen)
       : rows(std::move(chosen)),
         y(select_rows(data.y, rows)),
-        weights(data.weights != nullptr ? data.weights_of(rows) : VectorXd()),
-        precision(data.x->precision()) {
+        weights(data.weights != nullptr ? data.weights_of(rows) : VectorXd()) {
     if constexpr (SparseData<X>) {
       x = take_rows(all_x, rows);
     } else {
@@ -41,16 +65,14 @@ struct Sample {
   }
 
   template <class E>
-  [[nodiscard]] ModelOf<E, Features, Targets> fit(std::string_view caller, const E& estimator) const {
-    const WidenedCopy note(x, precision);
-    return fit_estimator(caller, for_rows(estimator, rows), x, y, optional_weights(weights));
+  [[nodiscard]] ModelOf<E, Features, Targets> fit(const Dataset& data, const E& estimator) const {
+    return fit_estimator(data.caller, for_rows(estimator, rows), x, y, {optional_weights(weights), data.memory_limit});
   }
 
-  Indices rows;
+  RowSelection rows;
   Features x;
   Targets y;
   VectorXd weights;
-  double precision;  ///< Of the original X.
 };
 
 /// Of a model that does not list its classes, they are those of its training targets `y`.
@@ -104,25 +126,25 @@ void record_model(const Model& model, const Rows& train, const Features& test, I
 
 /// Runs `body(fold, candidates)` to cover `all` the candidates on every fold. What a user's fit costs is not
 /// known, so it is guessed to be that of a linear fit.
-inline void for_each_refit(const Recorder& recorder, IndexSpan all, bool may_cut_candidates, bool thread_safe,
+inline void for_each_refit(Recorder& recorder, IndexSpan all, bool may_cut_candidates, bool thread_safe,
                            Callback<void(Index, IndexSpan)> body) {
   const Dataset& data = recorder.data();
   const Index candidates = std::ssize(all);
-  const Index elements = data.sparse() != nullptr ? 2 * data.sparse()->nonzeros() : data.rows() * data.features();
-  check_memory(data.caller, "a copy of the rows for each fit", bytes_of(elements, 1), data.memory_limit);
+  const Index fit_in_memory = copies_within_memory(data);
   const Index folds = recorder.folds().count();
   const Index parts =
       may_cut_candidates && thread_safe ? std::min(candidates, divide_up(4 * ThreadBudget::current(), folds)) : 1;
 
   const Index tasks = folds * parts;
   const double per_element = 50 + to_double(std::min(data.rows(), data.features()));
-  const double nanoseconds = to_double(elements) * per_element * to_double(candidates) * to_double(folds) / 4;
-  const auto fit_in_memory =
-      static_cast<Index>(std::min(static_cast<double>(data.memory_limit) / bytes_of(elements + 1, 1), 1e6));
+  const double nanoseconds =
+      to_double(data.stored_values()) * per_element * to_double(candidates) * to_double(folds) / 4;
+
   const Index threads = thread_safe ? std::min(threads_for(tasks, nanoseconds), fit_in_memory) : 1;
   parallel_for(tasks, threads, [&](Index task, Index /*worker*/) {
     const Index first = candidates * (task % parts) / parts;
-    body(task / parts, slice(all, first, candidates * (task % parts + 1) / parts - first));
+    recorder.attempt(task / parts,
+                     [&] { body(task / parts, slice(all, first, candidates * (task % parts + 1) / parts - first)); });
   });
 }
 

@@ -48,7 +48,7 @@ struct ShuffleSplit {
     check_at_least(caller, "splits", splits, 1);
     const Index tested = share_of_rows(caller, "test_fraction", test_fraction, rows);
     if (train_fraction) share_of_rows(caller, "train_fraction", *train_fraction, rows);
-    const Index trained = train_fraction ? static_cast<Index>(*train_fraction * to_double(rows)) : rows - tested;
+    const Index trained = train_fraction ? share_rounded_down(*train_fraction, rows) : rows - tested;
     if (trained < 1 || trained + tested > rows)
       reject(caller, "the fractions give ", trained, " training and ", tested, " test rows, of ", rows);
     return {checked_split_count(caller, to_double(splits)), [=, first_seed = seed](Index i) {
@@ -75,7 +75,7 @@ struct LeavePOut {
  private:
   static double choose(Index n, Index k) {
     double count = 1;
-    for (Index i = 1; i <= std::min(k, n - k) && std::isfinite(count); ++i)
+    for (Index i = 1; i <= std::min(k, n - k) && detail::is_finite(count); ++i)
       count = count * detail::to_double(n - i + 1) / detail::to_double(i);
     return count;
   }

@@ -51,7 +51,7 @@ class ResidualSquares {
   /// The sums of one alpha's targets. Empty if any is unreliable.
   [[nodiscard]] std::span<const SquaredErrors> of(Index alpha) const {
     const auto sums = std::span(sums_).subspan(to_size(alpha * targets_), to_size(targets_));
-    return std::any_of(sums.begin(), sums.end(), [](const SquaredErrors& sum) { return std::isnan(sum.residual); })
+    return std::any_of(sums.begin(), sums.end(), [](const SquaredErrors& sum) { return is_nan(sum.residual); })
                ? sums.first(0)
                : sums;
   }

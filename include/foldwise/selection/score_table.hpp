@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/selection/metric_checks.hpp>
 #include <foldwise/selection/options.hpp>
 #include <foldwise/selection/prediction_recorder.hpp>
 #include <foldwise/selection/score_recorder.hpp>
@@ -20,20 +21,34 @@ class ScoreTable {
     if (data.weights != nullptr && sum_of(data.weights_of(folds.tested())) == 0)
       reject(data.caller, "the weights of all test rows are zero");
     if (metric_.is_pooled && side == Side::test) {
+      if (metric_.ranks_rows) check_folds_can_rank(data, folds, metric_.name);
       PredictionRecorder recorder(data, folds, candidates, &scorer);
       method_ = run(recorder);
       failures_ = recorder.failures();
+      left_out_ = recorder.left_out();
       fold_weights_ = filled(1, 1);
       scores_.resize(candidates, 1);
-      const Truth truth(data, folds.tested());
-      for (Index c = 0; c < candidates; ++c)
-        scores_(c, 0) = at(failures_, c) ? not_a_number : truth.score(scorer, recorder.of(c), recorder.classes());
+      const Indices places = recorder.predicted_places();
+      const Indices rows = select(folds.tested(), places);
+      if (sum_of(data.weights_of(rows)) == 0) left_out_.raise();
+      const Truth truth(data, rows);
+      for (Index c = 0; c < candidates; ++c) {
+        scores_(c, 0) = at(failures_, c)
+                            ? not_a_number
+                            : truth.score(scorer, view(select_rows(recorder.of(c), places)), recorder.classes());
+      }
     } else {
       ScoreRecorder recorder(data, folds, candidates, scorer, side);
       method_ = run(recorder);
       failures_ = recorder.failures();
       fold_weights_ = recorder.fold_weights();
       scores_ = recorder.take_scores();
+      left_out_ = recorder.left_out();
+      for (const Index fold : left_out_.folds) {
+        fold_weights_[fold] = 0;
+        std::fill_n(&scores_(0, fold), candidates, not_a_number);
+      }
+      if (sum_of(fold_weights_) == 0) left_out_.raise();
     }
     average();
   }
@@ -54,6 +69,7 @@ class ScoreTable {
   [[nodiscard]] const MatrixXd& scores() const { return scores_; }
   [[nodiscard]] const VectorXd& means() const { return means_; }
   [[nodiscard]] const VectorXd& fold_weights() const { return fold_weights_; }
+  [[nodiscard]] const LeftOutFolds& left_out() const { return left_out_; }
   [[nodiscard]] std::string metric_name() const { return join({metric_.is_pooled ? "pooled " : "", metric_.name}); }
 
   void check_candidate(Index candidate) const {
@@ -105,6 +121,13 @@ class ScoreTable {
     return selection == Selection::best ? best : simplest_within(tie + standard_error(caller, best));
   }
 
+  /// Forgets all but the first `count` candidates.
+  void keep_candidates(Index count) {
+    scores_ = to_matrix(view(scores_).row_range(0, count));
+    means_ = to_matrix(view(means_).row_range(0, count));
+    failures_.resize(to_size(count));
+  }
+
  private:
   void erase_scores(Index candidate) {
     for (Index fold = 0; fold < scores_.cols(); ++fold) scores_(candidate, fold) = not_a_number;
@@ -116,19 +139,19 @@ class ScoreTable {
     }
     constexpr Index chunk = 4096;
     const double total = sum_of(fold_weights_);
-    means_ =
-        sum_chunks(scores_.rows(), 1, divide_up(scores_.cols(), chunk), to_double(scores_.size()),
-                   [&](Index index, View sum, Scratch& /*scratch*/) {
-                     for (Index fold = index * chunk; fold < std::min(scores_.cols(), (index + 1) * chunk); ++fold) {
-                       if (fold_weights_[fold] > 0)
-                         add_scaled(sum.data, fold_weights_[fold], &scores_(0, fold), sum.rows);
-                     }
-                   });
+    means_ = sum_chunks(scores_.rows(), 1, divide_up(scores_.cols(), chunk), to_double(scores_.size()),
+                        [&](Index index, View sum, Scratch& /*scratch*/) {
+                          for (Index fold = index * chunk; fold < std::min<Index>(scores_.cols(), (index + 1) * chunk);
+                               ++fold) {
+                            if (fold_weights_[fold] > 0)
+                              add_scaled(sum.data, fold_weights_[fold], &scores_(0, fold), sum.rows);
+                          }
+                        });
     for (Index c = 0; c < means_.size(); ++c) {
       means_[c] /= total;
-      if (std::isfinite(means_[c]) || failure(c)) continue;
+      if (is_finite(means_[c]) || failure(c)) continue;
       Index fold = 0;
-      while (fold + 1 < scores_.cols() && (fold_weights_[fold] == 0 || std::isfinite(scores_(c, fold)))) ++fold;
+      while (fold + 1 < scores_.cols() && (fold_weights_[fold] == 0 || is_finite(scores_(c, fold)))) ++fold;
       at(failures_, c) = {fold, join({"the score in fold ", fold, " is ", scores_(c, fold)}), false};
       means_[c] = not_a_number;
       erase_scores(c);
@@ -141,6 +164,7 @@ class ScoreTable {
   VectorXd fold_weights_;
   VectorXd means_;
   std::vector<Failure> failures_;
+  LeftOutFolds left_out_;
 };
 
 /// What one table is of.

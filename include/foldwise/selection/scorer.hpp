@@ -19,6 +19,8 @@ class Scorer {
     bool needs_probabilities = false;
     bool needs_classes = false;
     bool is_for_labels = false;
+    bool ranks_rows = false;
+    bool is_built_in = false;
   };
 
   /// Scorers of one search share a lock with their `sibling`, since they may hold the same metric.
@@ -31,8 +33,9 @@ class Scorer {
   [[nodiscard]] const Traits& traits() const { return traits_; }
 
   void check_fold_size(std::string_view caller, Index rows) const {
-    if (rows == 1 && traits_.needs_several_rows)
-      reject(caller, traits_.name, " means nothing on a fold of one row; use pooled(", traits_.name, ")");
+    if (rows > 1 || !traits_.needs_several_rows) return;
+    reject(caller, traits_.name, " means nothing on a fold of one row; use ",
+           traits_.ranks_rows ? "StratifiedKFold, or log_loss" : join({"pooled(", traits_.name, ")"}));
   }
 
   /// For one target. The outputs are finite, and the classes are empty unless they are needed.
@@ -114,7 +117,9 @@ class ScorerFor final : public Scorer {
                   .takes_squares = SquaredErrorMetric<M>,
                   .needs_several_rows = NeedsSeveralRows<M>,
                   .needs_probabilities = NeedsProbabilities<M>,
-                  .needs_classes = NeedsProbabilities<M> || ClassMetric<M>};
+                  .needs_classes = NeedsProbabilities<M> || ClassMetric<M>,
+                  .ranks_rows = RanksRows<M>,
+                  .is_built_in = OptsIn<M>};
     traits.is_for_labels = traits.needs_classes || std::same_as<M, ZeroOneLoss> || std::same_as<M, Accuracy>;
     if constexpr (requires { std::string(M::name); }) traits.name = M::name;
     return traits;

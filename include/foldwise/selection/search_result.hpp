@@ -10,15 +10,15 @@ namespace foldwise {
 class SearchScores {
  public:
   /// There is a table for each metric, of which the first chose `best`.
-  SearchScores(std::vector<detail::ScoreTable> tables, Index best, detail::CandidateLabels labels)
-      : tables_(std::move(tables)), best_(best), labels_(std::move(labels)) {}
+  SearchScores(std::vector<detail::ScoreTable> tables, Index best, Selection selection, detail::CandidateLabels labels)
+      : tables_(std::move(tables)), best_(best), selection_(selection), labels_(std::move(labels)) {}
 
   [[nodiscard]] Index metrics() const { return std::ssize(tables_); }
   /// The same search and the same winner, with the scores of one of the metrics.
   [[nodiscard]] SearchScores by_metric(Index metric) const {
     if (metric < 0 || metric >= metrics())
       detail::reject("SearchResult::by_metric", "there is no metric ", metric, " among ", metrics());
-    return {{detail::at(tables_, metric)}, best_, labels_};
+    return {{detail::at(tables_, metric)}, best_, selection_, labels_};
   }
 
   /// Candidates x folds. A failed candidate and a fold of no weight have NaN.
@@ -38,6 +38,9 @@ class SearchScores {
   /// Empty unless the candidate failed.
   [[nodiscard]] std::string failure(Index candidate) const { return table().failure(candidate).reason; }
 
+  /// The folds whose training rows had only one class. They have the score NaN, and count for no candidate.
+  [[nodiscard]] std::vector<Index> left_out_folds() const { return table().left_out().folds; }
+
   [[nodiscard]] Index best_index() const { return best_; }
   [[nodiscard]] double best_score() const { return mean_scores()[best_]; }
   /// Whether the winner is at an end of the values tried, so that a wider search might do better.
@@ -52,6 +55,9 @@ class SearchScores {
     table().check_candidate(candidate);
     return labels_.of(candidate, detail::to_exact_text);
   }
+
+  /// The alphas of `AlphaCandidates`, or of a plain list of estimators that have one. A `Grid` gives none.
+  [[nodiscard]] Eigen::VectorXd alphas() const { return Numbers(labels_.alphas); }
 
   friend std::ostream& operator<<(std::ostream& stream, const SearchScores& search) { return stream << search.text(); }
 
@@ -84,7 +90,7 @@ class SearchScores {
       for (Index m = 1; m < metrics(); ++m)
         row.push_back(failed(c) ? "-" : detail::to_text(detail::at(tables_, m).means()[c]));
       if (failed(c)) row.push_back("failed: " + failure(c));
-      if (c == best_) row.emplace_back("<- best");
+      if (c == best_) row.emplace_back(detail::winner_mark(selection_));
     }
     std::string result = detail::format_table(rows);
     const Index count = mean_scores().size();
@@ -95,11 +101,12 @@ class SearchScores {
                       failures > 0 ? join({", of which ", failures, " failed"}) : "", ".\n"});
     for (const std::string& name : labels_.edges)
       result += join({"The best ", name, " is at the edge of those tried.\n"});
-    return result;
+    return result + detail::left_out_note(table().left_out().folds);
   }
 
   std::vector<detail::ScoreTable> tables_;
   Index best_;
+  Selection selection_;
   detail::CandidateLabels labels_;
 };
 

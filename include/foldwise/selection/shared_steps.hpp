@@ -23,7 +23,7 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
   if constexpr (Chain<Steps>::is_linear) {
     const auto train_source = source_of(train_x);
     const auto test_source = source_of(test_x);
-    const Dataset train = checked_dataset(caller, train_source, train_y, weights, recorder.data().memory_limit);
+    const Dataset train = checked_dataset(caller, train_source, train_y, {weights, recorder.data().memory_limit});
     for (const Family& family : families_of(caller, candidates, numbers, train_x.cols())) {
       TrainingSet set(family.expand(train));
       family.solve_fold(
@@ -51,11 +51,10 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
       try {
         const auto head =
             fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, weights);
+        check_transform_fits(caller, head, train_x.rows() + test_x.rows(), recorder.data().memory_limit);
         const MatrixXd train_z = head.transform(train_x).template cast<double>();
         const MatrixXd test_z = head.transform(test_x).template cast<double>();
         check_result(caller, "transform", test_z, test_x.rows(), train_z.cols());
-        const WidenedCopy passed_on(
-            train_z, KeepsValues<std::remove_const_t<decltype(head)>> ? source_of(train_x).precision() : epsilon);
         score_shared_steps(tails, tail_numbers, train_z, train_y, weights, test_z, fold, recorder);
       } catch (const ConvergenceError& error) {
         for (const Index number : tail_numbers) recorder.fail(number, {fold, error.what(), true});

@@ -8,15 +8,12 @@
 namespace foldwise {
 namespace detail {
 
-/// The rows of each class, in ascending order of label. Every class needs a row to train on and one to test.
+/// The rows of each class, in ascending order of label.
 inline std::vector<Indices> rows_by_class(std::string_view caller, const VectorXd& y) {
   const Classes classes(caller, "y", as_span(y));
   std::vector<Indices> rows(to_size(classes.size()));
   for (Index i = 0; i < y.size(); ++i) at(rows, classes.find(y[i])).push_back(i);
-  for (Index k = 0; k < classes.size(); ++k) {
-    if (at(rows, k).size() == 1)
-      reject(caller, "class ", classes.label(k), " has only 1 row; stratifying needs at least 2 of each class");
-  }
+
   return rows;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/core/checks.hpp>
+#include <foldwise/core/row_selection.hpp>
 #include <foldwise/selection/partition.hpp>
 #include <foldwise/selection/split_sequence.hpp>
 #include <optional>
@@ -22,6 +23,8 @@ struct TimeSeriesSplit {
   [[nodiscard]] SplitSequence split(const Y& y) const {
     return split_rows(detail::samples_in(y));
   }
+
+  [[nodiscard]] RowRelations relations(Index /*rows*/) const { return {.in_time_order = true, .gap = gap}; }
 
  private:
   [[nodiscard]] SplitSequence split_rows(Index rows) const {

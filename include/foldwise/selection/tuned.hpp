@@ -2,6 +2,7 @@
 
 #include <foldwise/selection/grid_search.hpp>
 #include <foldwise/selection/k_fold.hpp>
+#include <foldwise/selection/nested_splitter.hpp>
 
 namespace foldwise {
 
@@ -76,7 +77,7 @@ using CandidateOf =
 
 /// A search as an estimator: `fit` runs `grid_search` on the rows that it is given. Cross-validating it is therefore
 /// nested cross-validation, whose score, unlike a search's best, is not flattered by the choice.
-template <class Candidates, Splitter S = KFold, class M = detail::DefaultMetric>
+template <class Candidates, Splitter S = InheritedFolds, class M = detail::DefaultCriterion>
 struct Tuned {
   /// A `Grid` or any sized range of estimators; or a function of (X, y) or (X, y, weights) that gives one.
   Candidates candidates;
@@ -84,36 +85,44 @@ struct Tuned {
   M metric = {};
   Selection selection = Selection::best;
   std::uint64_t memory_limit = default_memory_limit;
-  /// Set by `for_rows`: the rows that candidates with data per row are to be cut to.
-  std::vector<Index> rows = {};
+  /// Set by `for_rows`: the rows that it is fitted on, within a cross-validation or a bootstrap.
+  RowSelection rows = {};
 
   using Candidate = detail::CandidateOf<Candidates>;
-  /// Those that a function makes are already of the training rows.
-  static constexpr bool has_candidates_to_cut = std::ranges::sized_range<Candidates> && detail::HoldsRowData<Candidate>;
+  using fast_paths_of = Tuned;
+  static constexpr bool samples_rows = true;
   static constexpr bool accepts_sparse = detail::AcceptsSparse<Candidate>;
   static constexpr bool accepts_missing = detail::AcceptsMissing<Candidate>;
   static constexpr bool accepts_multiple_targets = detail::AcceptsTargets<Candidate, Eigen::MatrixXd>;
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] auto fit(const X& x, const Y& y, const Numbers& weights = {}) const {
+    return fit_in({detail::optional_weights(weights), memory_limit}, x, y);
+  }
+
+  template <FeatureData X, DenseData Y>
+  [[nodiscard]] auto fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
+    using namespace detail;
     constexpr const char* caller = "Tuned::fit";
-    if constexpr (detail::check_types<Candidate, X, Y, S, M>()) {
-      const auto& range = detail::candidates_for(candidates, x, y, weights);
-      std::vector<Candidate> list = detail::listed(caller, range);
-      if constexpr (has_candidates_to_cut) {
-        if (!rows.empty()) list = cut_to_rows(list);
+    if constexpr (check_types<Candidate, X, Y, S, M>()) {
+      Options options{.selection = selection, .memory_limit = std::min(memory_limit, context.memory_limit)};
+      if (context.weights != nullptr) options.weights = *context.weights;
+      const NestedSplitter<S> nested{splitter, rows};
+      if constexpr (MakesLadder<Candidates>) {
+        const Candidates own = rows.empty() ? candidates : detail::for_rows(candidates, rows);
+        return TunedModel(search_down_ladder(caller, own, x, y, nested, metric, options));
+      } else {
+        const auto& range = candidates_for(candidates, x, y, options.weights);
+        // Those that a function makes are already of the training rows.
+        std::vector<Candidate> list =
+            cut_to_rows(listed(caller, range), std::ranges::sized_range<Candidates> ? rows : rows.renumbered());
+        return TunedModel(search_among(caller, range, std::move(list), x, y, nested, metric, options));
       }
-      const Options options{.weights = weights, .selection = selection, .memory_limit = memory_limit};
-      return TunedModel(detail::search_among(caller, range, std::move(list), x, y, splitter, metric, options));
     }
   }
 
-  [[nodiscard]] Tuned for_rows(const std::vector<Index>& chosen) const
-    requires(detail::HoldsRowData<S> || has_candidates_to_cut)
-  {
-    std::vector<Index> original = chosen;
-    for (Index& row : original) row = rows.empty() ? row : rows.at(detail::to_size(row));
-    return {candidates, detail::for_rows(splitter, chosen), metric, selection, memory_limit, std::move(original)};
+  [[nodiscard]] Tuned for_rows(const RowSelection& chosen) const {
+    return {candidates, splitter, metric, selection, memory_limit, rows.then(chosen)};
   }
 
   [[nodiscard]] bool predicts_labels() const
@@ -127,12 +136,11 @@ struct Tuned {
     }
   }
 
- private:
-  [[nodiscard]] std::vector<Candidate> cut_to_rows(const std::vector<Candidate>& list) const {
-    std::vector<Candidate> result;
-    result.reserve(list.size());
-    for (const Candidate& candidate : list) result.push_back(candidate.for_rows(rows));
-    return result;
+  [[nodiscard]] bool gives_probabilities() const
+    requires detail::TellsItsKind<Candidate> && std::ranges::sized_range<Candidates>
+  {
+    return std::ranges::all_of(candidates,
+                               [](const Candidate& candidate) { return detail::gives_probabilities(candidate); });
   }
 };
 

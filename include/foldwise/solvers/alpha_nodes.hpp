@@ -26,7 +26,7 @@ class AlphaNodes {
     for (Index j = 0; j < curves.cols(); ++j) {
       for (Index a = 0; a < count; ++a) curves(a, j) = 1 / (1 + (at(alphas, a) - alphas.back()) / eigenvalues[j]);
     }
-    MatrixXd cardinals(count, std::min(count, curves.cols()));  // each is 1 at its own node and 0 at the others
+    MatrixXd cardinals(count, std::min<Index>(count, curves.cols()));  // each is 1 at its own node and 0 at the others
     for (Index k = 0; k < cardinals.cols(); ++k) {
       const Index largest = std::max_element(curves.data(), curves.data() + curves.size(),
                                              [](double a, double b) { return std::abs(a) < std::abs(b); }) -

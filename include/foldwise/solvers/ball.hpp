@@ -124,11 +124,11 @@ inline std::optional<VectorXd> extrapolate_to_zero(const VectorXd& earlier, Vect
 /// Minimises RSS subject to |w|_1 <= radius, where each term of the norm has its penalty factor.
 inline BallSolution lasso_in_ball(const TrainingSet& set, const ElasticNetSettings& settings, double radius) {
   prefer_moments(set);
-  const Problem problem(set, settings.fit_intercept);
+  const Problem problem(set, settings.fit_intercept, settings.penalty_factors);
   const std::span<const double> factors = settings.penalty_factors;
   const auto norm_of = [&](const VectorXd& w) {
     double sum = 0;
-    for (Index j = 0; j < w.size(); ++j) sum += std::abs(w[j]) * (factors.empty() ? 1 : at(factors, j));
+    for (const Index j : problem.varying()) sum += std::abs(w[j]) * (factors.empty() ? 1 : at(factors, j));
     return sum;
   };
   BallSolution latest{{}, not_a_number};

@@ -21,7 +21,7 @@ class ClusterSums {
     constexpr Index height = 4096;
     sums_ = sum_chunks(p + 1, anchors_.cols(), divide_up(labels.size(), height), to_double(labels.size() * (p + 8)) / 4,
                        [&](Index chunk, View sums, Scratch& /*scratch*/) {
-                         const Index end = std::min((chunk + 1) * height, labels.size());
+                         const Index end = std::min<Index>((chunk + 1) * height, labels.size());
                          add(sums, chunk * height, end, labels.data() + chunk * height, 1);
                        });
     heaviest_ = to_matrix(view(sums_).row_range(p, 1).transposed());

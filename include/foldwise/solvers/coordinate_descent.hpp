@@ -1,26 +1,28 @@
 #pragma once
 
+#include <foldwise/solvers/descent_residual.hpp>
 #include <foldwise/solvers/gram_face.hpp>
 #include <foldwise/solvers/sparse_penalty.hpp>
 
 namespace foldwise::detail {
 
-/// Cyclic coordinate descent on the residual, for supports too large to factor. It starts each alpha on the line
-/// through the last two solutions, and every few sweeps extrapolates from the iterates (Anderson acceleration).
+/// Cyclic coordinate descent, which sets each coefficient in turn to its best value given the others. It starts each
+/// alpha on the line through the last two solutions, and every few sweeps extrapolates from the iterates (Anderson
+/// acceleration).
 class CoordinateDescent {
  public:
-  CoordinateDescent(const Problem& problem, const SparsePenalty& penalty, const VectorXd& target,
-                    const SparseSolution& start)
-      : problem_(problem),
-        penalty_(penalty),
-        columns_(problem.columns()),
-        rows_(target.size()),
-        w_(filled(problem.features(), 0)),
-        residual_(filled(rows_ + 2, 0)) {
-    std::copy_n(target.data(), rows_, residual_.data());
-    columns_.add_combination(view(residual_).row_range(0, rows_), start.features, start.values, -1);
-    overlap() = dot(residual_.data(), problem.roots().data(), rows_);
+  /// It needs a residual before it can solve.
+  CoordinateDescent(const Problem& problem, const SparsePenalty& penalty, const SparseSolution& start)
+      : problem_(problem), penalty_(penalty), w_(filled(problem.features(), 0)) {
     for (Index i = 0; i < start.values.size(); ++i) w_[at(start.features, i)] = start.values[i];
+  }
+
+  /// Goes on from the current coefficients with a fresh residual.
+  void use(std::unique_ptr<DescentResidual> residual) {
+    residual_ = std::move(residual);
+    for (const Index j : problem_.varying()) {
+      if (w_[j] != 0) residual_->move(j, w_[j]);
+    }
   }
 
   /// Makes every later solution ten times more accurate. Returns false once rounding error is all that is left.
@@ -28,7 +30,7 @@ class CoordinateDescent {
 
   /// `candidates` ascend, and include the features of the last solution.
   SparseSolution solve(double alpha, IndexSpan candidates) {
-    follow_path(alpha);
+    follow_path(alpha, candidates);
     Indices support;
     Indices outside;
     Index iterations = 0;
@@ -50,25 +52,16 @@ class CoordinateDescent {
  private:
   static constexpr Index memory = 5;
 
-  // Implicit centring: the residual is its stored rows plus `lift` times the roots of the weights.
-  double& lift() { return residual_[rows_]; }
-  /// The stored rows times the roots.
-  double& overlap() { return residual_[rows_ + 1]; }
-
-  void follow_path(double alpha) {
+  /// Extends the line through the last two solutions, except that a coefficient stops at zero.
+  void follow_path(double alpha, IndexSpan candidates) {
     const double step = (alpha - alpha_) / (alpha_ - earlier_alpha_);
     VectorXd w = w_;
-    VectorXd residual = residual_;
-    if (step > 0 && step < 2) {
-      add_scaled(residual_, step, residual);
-      add_scaled(residual_, -step, earlier_residual_);
-      for (Index j = 0; j < w_.size(); ++j) {
-        w_[j] += step * (w[j] - earlier_w_[j]);
-        if (w_[j] != 0 && w_[j] * w[j] <= 0) set(j, columns_.entries(j, scratch_), 0);
-      }
+    for (const Index j : candidates) {
+      if (!(step > 0 && step < 2) || w[j] == 0) continue;
+      const double extended = w[j] + step * (w[j] - earlier_w_[j]);
+      set(j, extended * w[j] > 0 ? extended : 0);
     }
     earlier_w_ = std::move(w);
-    earlier_residual_ = std::move(residual);
     earlier_alpha_ = std::exchange(alpha_, alpha);
   }
 
@@ -85,24 +78,13 @@ class CoordinateDescent {
     relative_violation_ = gap / std::max(penalty, 1e-3 * square(target_length));
   }
 
-  void set(Index j, const ColumnEntries& column, double value) {
-    const double change = value - std::exchange(w_[j], value);
-    double* residual = residual_.data();
-    if (column.rows == nullptr) add_scaled(residual, -change, column.values, column.count);
-    for (Index e = 0; column.rows != nullptr && e < column.count; ++e)
-      residual[column.rows[e]] -= change * column.values[e];
-    lift() += change * column.shift;
-    overlap() -= change * column.overlap;
-  }
+  void set(Index j, double value) { residual_->move(j, value - std::exchange(w_[j], value)); }
 
   /// Returns whether each coordinate was already as good as needed.
   bool sweep(IndexSpan features) {
-    const double weight = problem_.weight();
     bool settled = true;
     for (const Index j : features) {
-      const ColumnEntries column = columns_.entries(j, scratch_);
-      const double correlation = SparseColumns::stored_dot(column, residual_.data()) + lift() * column.overlap -
-                                 column.shift * (overlap() + lift() * weight);
+      const double correlation = residual_->correlation(j);
       const double length = problem_.norms()[j];
       const double l1 = alpha_ * penalty_.l1(j);
       const double curvature = square(length) + alpha_ * penalty_.l2(j);
@@ -112,7 +94,7 @@ class CoordinateDescent {
       if (value == w_[j]) continue;
       const double allowed = relative_violation_ * l1 + correlation_rounding / 8 * length * reach_;
       settled = settled && std::abs(value - w_[j]) * curvature <= allowed;
-      set(j, column, value);
+      set(j, value);
     }
     return settled;
   }
@@ -120,7 +102,8 @@ class CoordinateDescent {
   void converge(IndexSpan support, Index& iterations) {
     MatrixXd steps(std::ssize(support), memory);
     MatrixXd iterates(std::ssize(support), memory);
-    residuals_.resize(residual_.size(), memory);
+    const VectorXd& state = residual_->state();
+    states_.resize(state.size(), memory);
     for (Index k = 0;; k = (k + 1) % memory) {
       penalty_.count_iteration(iterations, alpha_);
       for (Index i = 0; i < steps.rows(); ++i) steps(i, k) = w_[at(support, i)];
@@ -129,16 +112,17 @@ class CoordinateDescent {
         iterates(i, k) = w_[at(support, i)];
         steps(i, k) = (iterates(i, k) - steps(i, k)) * problem_.norms()[at(support, i)];
       }
-      std::copy_n(residual_.data(), residual_.size(), &residuals_(0, k));
-      if (k + 1 == memory) extrapolate(support, steps, iterates);
+      std::copy_n(state.data(), state.size(), &states_(0, k));
+      if (k + 1 == memory && !extrapolate(support, steps, iterates)) follow_drift(support, iterates);
     }
   }
 
   /// Moves to the affine combination of the iterates that has the shortest step, if that lowers the objective.
-  void extrapolate(IndexSpan support, const MatrixXd& steps, const MatrixXd& iterates) {
+  /// Returns whether it did.
+  bool extrapolate(IndexSpan support, const MatrixXd& steps, const MatrixXd& iterates) {
     MatrixXd r = gram(steps);
     for (Index k = 0; k < memory; ++k) r(k, k) *= 1 + 1e-10;
-    if (!cholesky_in_place(r)) return;
+    if (!cholesky_in_place(r)) return false;
     VectorXd shares = filled(memory, 1);
     solve_factored(r, shares.data());
     set_scaled(shares.data(), 1 / sum_of(shares), shares.data(), memory);
@@ -149,41 +133,63 @@ class CoordinateDescent {
       return product(view(history).column_range(0, memory - 1), view(shares).row_range(0, memory - 1));
     };
     const MatrixXd dw = change(iterates);
-    const MatrixXd dr = change(residuals_);
-    const double* d = dr.data();
-    double rise = inner(d, residual_.data()) + inner(d, d) / 2;
+    const MatrixXd ds = change(states_);
+    const Parabola loss = residual_->along(support, dw.data(), ds.data());
+    double rise = loss.slope + loss.curvature / 2;
     for (Index i = 0; i < dw.rows(); ++i) {
       const Index j = at(support, i);
       const double moved = w_[j] + dw(i, 0);
-      if (penalty_.settings().positive && moved < 0) return;
+      if (penalty_.settings().positive && moved < 0) return false;
       rise += alpha_ *
               (penalty_.l1(j) * (std::abs(moved) - std::abs(w_[j])) + penalty_.l2(j) * dw(i, 0) * (moved + w_[j]) / 2);
     }
-    if (!(rise < 0)) return;
+    if (!(rise < 0)) return false;
     for (Index i = 0; i < dw.rows(); ++i) w_[at(support, i)] += dw(i, 0);
-    add_scaled(residual_.data(), 1, d, residual_.size());
+    add_scaled(residual_->state().data(), 1, ds.data(), ds.size());
+    return true;
   }
 
-  /// The inner product of two vectors that are held as the residual is.
-  [[nodiscard]] double inner(const double* a, const double* b) const {
-    return dot(a, b, rows_) + a[rows_] * b[rows_ + 1] + b[rows_] * (a[rows_ + 1] + a[rows_] * problem_.weight());
+  /// Where the support's columns are dependent, sweeps creep along a valley at a constant speed until a coefficient
+  /// reaches zero. This goes on in their direction, to the minimum on that line or to the first such zero.
+  void follow_drift(IndexSpan support, const MatrixXd& iterates) {
+    const auto drift_of = [](const MatrixXd& history) {
+      VectorXd drift = history.col(memory - 1);
+      add_scaled(drift.data(), -1, history.data(), drift.size());
+      return drift;
+    };
+    const VectorXd dw = drift_of(iterates);
+    Parabola objective = residual_->along(support, dw.data(), drift_of(states_).data());
+    const auto distance_to_zero = [&](Index i) {
+      return w_[at(support, i)] * dw[i] < 0 ? -w_[at(support, i)] / dw[i] : infinity;
+    };
+    double distance = infinity;
+    for (Index i = 0; i < dw.size(); ++i) {
+      const Index j = at(support, i);
+      if (w_[j] == 0 && dw[i] != 0) return;
+      objective.slope += alpha_ * (std::copysign(penalty_.l1(j), w_[j]) + penalty_.l2(j) * w_[j]) * dw[i];
+      objective.curvature += alpha_ * penalty_.l2(j) * square(dw[i]);
+      distance = std::min(distance, distance_to_zero(i));
+    }
+    if (objective.curvature > 0) distance = std::min(distance, -objective.slope / objective.curvature);
+    if (!(objective.slope < 0 && distance > 1 && distance < infinity)) return;
+    // The move may be far longer than the drift, whose rounding error it would magnify, so it is made afresh.
+    for (Index i = 0; i < dw.size(); ++i)
+      set(at(support, i), distance_to_zero(i) <= distance ? 0 : w_[at(support, i)] + distance * dw[i]);
   }
 
   const Problem& problem_;
   const SparsePenalty& penalty_;
-  const Columns& columns_;
-  Index rows_;
+
   VectorXd w_;
-  VectorXd residual_;
+  std::unique_ptr<DescentResidual> residual_;
   double alpha_ = not_a_number;
   VectorXd earlier_w_;
-  VectorXd earlier_residual_;
+
   double earlier_alpha_ = not_a_number;
   double accuracy_ = 1;
   double relative_violation_ = 0;
   double reach_ = 0;
-  MatrixXd residuals_;
-  Scratch scratch_;
+  MatrixXd states_;  ///< Of the residual, after each of the last few sweeps.
 };
 
 }  // namespace foldwise::detail

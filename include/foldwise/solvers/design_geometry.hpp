@@ -24,7 +24,7 @@ class DesignGeometry {
       (k < rank ? basic_ : dependent_).push_back(at(problem.varying(), at(qr.order(), k)));
     for (Index j = 0; j < problem.features(); ++j) {
       if (problem.norms()[j] == 0) dependent_.push_back(j);
-      tolerances_[j] = 4 * problem.data().precision() * std::abs(centre_[j]);
+      tolerances_[j] = 4 * epsilon * std::abs(centre_[j]);
     }
     inverse_ = invert_upper(qr.top().column_range(0, rank));
     combinations_ = zeros(rank, std::ssize(dependent_));

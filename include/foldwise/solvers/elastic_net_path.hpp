@@ -6,12 +6,14 @@
 #include <foldwise/solvers/orthogonal_face.hpp>
 #include <foldwise/solvers/ridge_path.hpp>
 #include <foldwise/solvers/screening.hpp>
+#include <foldwise/solvers/tied_minima.hpp>
 
 namespace foldwise::detail {
 
 /// Solves a batch of alphas on screened candidates, then certifies the whole batch in one pass over the features.
 /// The candidates are solved for on a Cholesky factor; by coordinate descent once they are too many to factor; and on
-/// an orthogonal factor if their products turn out to be too ill conditioned.
+/// an orthogonal factor if their products turn out to be too ill conditioned. If the settings ask for coordinate
+/// descent, it takes the place of both factors. Of tied minima, the result is the one of least norm.
 class ElasticNetPath {
  public:
   ElasticNetPath(const Problem& problem, const ElasticNetSettings& settings)
@@ -20,7 +22,8 @@ class ElasticNetPath {
         from_moments_(problem.set().has_moments()),
         slot_of_(to_size(problem.features()), -1),
         face_(working_),
-        active_set_(face_, working_.features, penalty_, false) {
+        active_set_(face_, working_.features, penalty_, false),
+        ties_(problem, penalty_, 1, problem.norms()[problem.features()]) {
     const Index p = problem.features();
     working_.target_length = problem.norms()[p];
     if (from_moments_) {
@@ -40,18 +43,22 @@ class ElasticNetPath {
     constexpr std::size_t screened_batch = 12;
     Screening screening(problem_, penalty_, with_target_);
     if (!screens()) screening.admit_all();
+    if (penalty_.settings().solver == LassoSolver::coordinate_descent) descent_.emplace(problem_, penalty_, latest_);
     std::vector<SparseSolution> path;
     while (path.size() < alphas.size()) {
       const auto batch = alphas.subspan(
           path.size(), std::min<std::size_t>(screens() ? screened_batch : 128, alphas.size() - path.size()));
       if (screens())
         screening.extend(batch.back(),
-                         (problem_.is_wide() ? 100 : 40) + std::ssize(latest_.features) / (descent_ ? 1 : 2));
-      if (!advance(batch, screening, path)) {
-        if (!problem_.root_is_too_dense()) return finish_orthogonally(alphas, std::move(path));
-        start_descent();
+                         (problem_.is_wide() ? 100 : 40) + std::ssize(latest_.features) / (descends_on_rows_ ? 1 : 2));
+      if (advance(batch, screening, path)) continue;
+      if (problem_.root_is_too_dense()) {
+        descend_on_rows();
+      } else {
+        finish_orthogonally(alphas.subspan(path.size()), path);
       }
     }
+    ties_.resolve(path);
     return path;
   }
 
@@ -85,7 +92,8 @@ class ElasticNetPath {
 
   /// Appends the solutions of the batch up to the first that fails. Returns false if the factor is not accurate enough.
   bool advance(std::span<const double> batch, Screening& screening, std::vector<SparseSolution>& path) {
-    if (!descent_ && !add_to_working_set(screening.candidates())) start_descent();
+    if (!descends_on_rows_ && !add_to_working_set(screening.candidates())) descend_on_rows();
+    if (descent_ && !descends_on_rows_) descent_->use(std::make_unique<GramResidual>(working_, slot_of_));
     Indices slots = screening.candidates();
     for (Index& slot : slots) slot = descent_ ? slot : at(slot_of_, slot);
     std::vector<SparseSolution> solutions;
@@ -102,7 +110,9 @@ class ElasticNetPath {
     Index accepted = 0;
     for (const Certificate& certificate : certificates) {
       if (!certificate.has_small_gap || (!descent_ && (certificate.has_violator || certificate.is_doubtful))) break;
-      path.push_back(std::move(at(solutions, accepted++)));
+      accept(at(batch, accepted), std::move(at(solutions, accepted)), view(gradients).row_range(accepted, 1),
+             certificate, path);
+      ++accepted;
     }
     const bool missed_some = screening.observe(batch, gradients, accepted);
     if (accepted == std::ssize(batch)) {
@@ -112,6 +122,12 @@ class ElasticNetPath {
     if (missed_some) return true;
     if (descent_ && !descent_->tighten()) penalty_.give_up(at(batch, accepted));
     return descent_.has_value();
+  }
+
+  void accept(double alpha, SparseSolution solution, ConstView gradient, const Certificate& certificate,
+              std::vector<SparseSolution>& path) {
+    ties_.note(std::ssize(path), alpha, solution, gradient, certificate.contenders, !descent_);
+    path.push_back(std::move(solution));
   }
 
   /// Returns false if that would make the working set too large to be worth factoring.
@@ -136,23 +152,27 @@ class ElasticNetPath {
     return true;
   }
 
-  void start_descent() {
+  void descend_on_rows() {
     if (target_.size() == 0) target_ = problem_.read(problem_.target_columns());
     face_.release();
     if (!from_moments_) working_ = {};
-    descent_.emplace(problem_, penalty_, target_, latest_);
+    if (!descent_) descent_.emplace(problem_, penalty_, latest_);
+    descent_->use(std::make_unique<RowResidual>(problem_, target_));
+    descends_on_rows_ = true;
   }
 
   /// With every feature a candidate, the active set's own test of optimality is the certificate.
-  std::vector<SparseSolution> finish_orthogonally(std::span<const double> alphas,
-                                                  std::vector<SparseSolution> path) const {
+  void finish_orthogonally(std::span<const double> alphas, std::vector<SparseSolution>& path) {
     OrthogonalFace face(problem_.root(), select(problem_.noise(), problem_.varying()));
     ActiveSet active_set(face, problem_.varying(), penalty_, true);
     const Indices slots = consecutive(std::ssize(problem_.varying()));
-    for (const double alpha : alphas.subspan(path.size())) {
-      path.push_back(active_set.solve(alpha, slots).value());
-    }
-    return path;
+    std::vector<SparseSolution> solutions;
+    for (const double alpha : alphas) solutions.push_back(active_set.solve(alpha, slots).value());
+    const SolutionBlock block(solutions, problem_.features());
+    const auto [gradients, rss] = correlations(block);
+    const std::vector<Certificate> certificates = certify(problem_, penalty_, alphas, block, gradients, rss);
+    for (Index k = 0; k < std::ssize(alphas); ++k)
+      accept(at(alphas, k), std::move(at(solutions, k)), view(gradients).row_range(k, 1), at(certificates, k), path);
   }
 
   const Problem& problem_;
@@ -164,7 +184,9 @@ class ElasticNetPath {
   Indices slot_of_;
   GramFace face_;
   ActiveSet active_set_;
+  TiedMinima ties_;
   std::optional<CoordinateDescent> descent_;
+  bool descends_on_rows_ = false;
   SparseSolution latest_;
 };
 
@@ -175,15 +197,15 @@ inline LinearFits elastic_net_path(const TrainingSet& set, const ElasticNetSetti
   // takes a few passes per batch.
   const Index few_features = KernelChoice::current() == Kernel::avx512 ? 200 : 64;
   if (set.features() <= few_features + 24 * std::ssize(alphas)) prefer_moments(set);
-  const Problem problem(set, settings.fit_intercept);
+  const Problem problem(set, settings.fit_intercept, settings.penalty_factors);
   std::vector<SparseSolution> path;
   // With no penalty the solution need not be unique, and least squares chooses the minimum norm.
   const auto penalised =
       settings.positive ? alphas : alphas.first(to_size(std::find(alphas.begin(), alphas.end(), 0.0) - alphas.begin()));
-  if (penalised.empty()) return ridge_path(set, settings.fit_intercept, alphas);
+  if (penalised.empty()) return ridge_path(set, settings.fit_intercept, alphas, settings.penalty_factors);
   path = ElasticNetPath(problem, settings).solve(penalised);
   if (path.size() < alphas.size()) {
-    const LinearFits unpenalised = ridge_path(set, settings.fit_intercept, alphas.last(1));
+    const LinearFits unpenalised = ridge_path(set, settings.fit_intercept, alphas.last(1), settings.penalty_factors);
     path.resize(alphas.size(), {unpenalised.features, unpenalised.coefficients});
   }
   SolutionBlock block(path, problem.features());

@@ -44,7 +44,7 @@ inline void set_coordinates(DescentProblem& posed, const Problem& problem, const
 inline Descent descend_squares(const TrainingSet& set, const DescentObjective& objective,
                                const DescentSettings& settings) {
   prefer_moments(set);
-  const Problem problem(set, objective.penalty.fit_intercept);
+  const Problem problem(set, objective.penalty.fit_intercept, objective.penalty.penalty_factors);
   const SquaredLoss loss(problem);
   const auto always_bounded = [](const VectorXd& /*w*/) {};
   DescentProblem posed{
@@ -60,7 +60,7 @@ inline Descent descend_log_loss(const TrainingSet& set, const DescentObjective& 
                                 const DescentSettings& settings) {
   const std::string_view caller = set.data().caller;
   const LabelledRows labels(set, objective.balanced);
-  const Problem problem(set, objective.penalty.fit_intercept);
+  const Problem problem(set, objective.penalty.fit_intercept, objective.penalty.penalty_factors);
   const Index outputs = labels.outputs();
   const Index p = std::ssize(problem.varying());
   check_memory(caller, "the scores of every class", bytes_of(set.rows() + 12 * p, outputs), set.data().memory_limit);

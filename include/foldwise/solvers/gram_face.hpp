@@ -116,6 +116,13 @@ class GramFace final : public Face {
     return {std::move(column), pivot + correlation_rounding * diagonal(slot)};
   }
 
+  /// The regression of each of these inactive columns on the active ones.
+  [[nodiscard]] MatrixXd regressions(IndexSpan slots) const {
+    MatrixXd result = select(set_.gram, active(), slots);
+    solve_factored(view(r_).block(0, 0, size(), size()), view(result));
+    return result;
+  }
+
   /// Divides a vector, given by slot, by the active columns' products. Its other elements become 0.
   void solve(VectorXd& by_slot) const {
     VectorXd values = select(by_slot, active());

@@ -21,7 +21,7 @@ class ProportionalDraws {
     const Index block = std::upper_bound(sums_.begin(), sums_.end() - 1, target) - sums_.begin() - 1;
     double sum = at(sums_, block);
     Index chosen = 0;
-    for (Index i = block * run; i < std::min((block + 1) * run, weights_.size()) && sum <= target; ++i) {
+    for (Index i = block * run; i < std::min<Index>((block + 1) * run, weights_.size()) && sum <= target; ++i) {
       sum += weights_[i] * factors_[i];
       if (factors_[i] > 0) chosen = i;
     }

@@ -24,12 +24,7 @@ class LeaveOneOutStep {
   /// `fits` has one column for each of the descending `alphas`.
   LeaveOneOutStep(const Problem& problem, const SparsePenalty& penalty, const Loss& loss, const LinearFits& fits,
                   std::span<const double> alphas)
-      : problem_(problem),
-        penalty_(penalty),
-        loss_(loss),
-        alphas_(alphas),
-        ones_(filled(problem.rows(), 1)),
-        unweighted_(make_columns(problem.data(), problem.set().row_indices(), ones_, problem.frame())) {
+      : problem_(problem), penalty_(penalty), loss_(loss), alphas_(alphas), unweighted_(problem.unweighted_columns()) {
     // In order of first entry, so that early alphas need only the leading features.
     Indices order;
     std::vector<bool> has_entered(fits.features.size(), false);
@@ -46,7 +41,7 @@ class LeaveOneOutStep {
     levels_ = fits.levels;
   }
 
-  /// Rows x alphas. It is not finite where the step does not exist, as at a leverage of 1.
+  /// Rows x alphas. It is not finite where the step does not exist, as at a leverage of 1, or cannot be trusted.
   [[nodiscard]] MatrixXd scores() const {
     MatrixXd result = allocate(problem_.rows(), std::ssize(alphas_));
     for (Index first = 0; first < result.cols();) {
@@ -63,6 +58,29 @@ class LeaveOneOutStep {
     MatrixXd vectors;
     std::vector<double> signs;  ///< With which a column's square enters q; 0 for an alpha's solution or penalty step.
   };
+
+  /// Where a row's step is to be trusted.
+  struct StepLimits {
+    double least_remaining;  ///< Of 1 - leverage.
+    double longest_step;     ///< In the row's score.
+  };
+
+  /// The step assumes that the support stays as it is. Of s features, about sqrt(s) come or go, each with a leverage of
+  /// h / s, and that changes 1 / (1 - h) by the share h / (1 - h) / sqrt(s). It also assumes that the other rows'
+  /// curvatures stay, while their scores move by about 1 / sqrt(s) of the row's own step, and less if s exceeds the
+  /// rows.
+  [[nodiscard]] StepLimits limits_at(Index a) const {
+    constexpr double support_error = 0.05;
+    constexpr double score_move = 0.3;
+    const double* w = view(coefficients_).column(a);
+    const Index support = coefficients_.rows() - std::count(w, w + coefficients_.rows(), 0.0);
+    const double size = to_double(support + 1);
+    const double rows = to_double(problem_.rows());
+    const bool has_corners = at(alphas_, a) * penalty_.settings().l1_ratio > 0 || penalty_.settings().positive;
+    return {
+        .least_remaining = has_corners ? 1 / (1 + support_error * std::sqrt(std::min(size, rows))) : 1e-6,
+        .longest_step = loss_.is_mean_square ? infinity : score_move * std::sqrt(size) * std::max(1.0, size / rows)};
+  }
 
   [[nodiscard]] bool is_lasso() const { return loss_.is_mean_square && penalty_.settings().l1_ratio == 1; }
 
@@ -100,8 +118,8 @@ class LeaveOneOutStep {
   void solve_segment(Index first, Index end, View result) const {
     const Index m = at(extents_, end - 1);
     const Index middle = (first + end) / 2;
-    const RowBlocks design(problem_, Indices(features_.begin(), features_.begin() + m), unweighted_.get(), false);
-    VectorXd curvatures = ones_;
+    const RowBlocks design(problem_, Indices(features_.begin(), features_.begin() + m), &unweighted_, false);
+    VectorXd curvatures = filled(problem_.rows(), 1);
     WorkingSet set{consecutive(m + 1), {}, {}, 0};
     if (loss_.is_mean_square && problem_.set().has_moments()) {
       set.gram = gram_from_moments(m);
@@ -132,11 +150,14 @@ class LeaveOneOutStep {
           const double* penalty_step = loss_.is_mean_square ? &images(0, ++k) : nullptr;
           loss_.derivatives(first_row, {image, to_size(count)}, slopes.data(), own.data());
           const double scale = leverage_scales[a - first];
+          const StepLimits limits = limits_at(a);
           double* moved = &result(first_row, a++);
           for (Index i = 0; i < count; ++i) {
             const double remaining = 1 - scale * q[i] * own[i];
-            moved[i] = image[i] + (scale * q[i] * slopes[i] + (penalty_step != nullptr ? penalty_step[i] : 0)) /
-                                      (remaining > 1e-9 ? remaining : 0);
+            const double step =
+                (scale * q[i] * slopes[i] + (penalty_step != nullptr ? penalty_step[i] : 0)) / remaining;
+            const bool is_trusted = remaining > limits.least_remaining && std::abs(step) <= limits.longest_step;
+            moved[i] = is_trusted ? image[i] + step : not_a_number;
           }
         }
       }
@@ -236,8 +257,7 @@ class LeaveOneOutStep {
   const SparsePenalty& penalty_;
   Loss loss_;
   std::span<const double> alphas_;
-  VectorXd ones_;
-  std::unique_ptr<Columns> unweighted_;
+  const Columns& unweighted_;
   Indices features_;
   Indices extents_;  ///< How many features have entered by each alpha.
   MatrixXd coefficients_;

@@ -171,7 +171,7 @@ class Lloyd {
     VectorXd squares(points_.size());
     const Index threads = threads_for(std::ssize(blocks_), to_double(squares.size() * (centroids.rows + 16)) / 4);
     parallel_for(std::ssize(blocks_), threads, [&](Index block, Index /*worker*/) {
-      for (Index i = block * height; i < std::min((block + 1) * height, squares.size()); ++i)
+      for (Index i = block * height; i < std::min<Index>((block + 1) * height, squares.size()); ++i)
         squares[i] = squared_distance(points_[i], centroids.column(labels_[i]), centroids.rows);
     });
     return squares;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <foldwise/solvers/logistic_path.hpp>
+#include <foldwise/solvers/logistic_ties.hpp>
 
 namespace foldwise::detail {
 
 inline LinearFits solve_logistic(const Problem& problem, const LabelledRows& labels, const ElasticNetSettings& settings,
                                  std::span<const double> alphas) {
   const Index outputs = labels.outputs();
+  LogisticPath path(problem, labels, settings);
   std::vector<SparseSolution> columns;
   VectorXd levels(std::ssize(alphas) * outputs);
-  for (const LogisticSolution& solution : LogisticPath(problem, labels, settings).solve(alphas)) {
+  for (const LogisticSolution& solution : path.solve(alphas)) {
     const Index count = std::ssize(solution.features);
     for (Index k = 0; k < outputs; ++k) {
       levels[std::ssize(columns)] = solution.values(count, k);
@@ -17,7 +19,12 @@ inline LinearFits solve_logistic(const Problem& problem, const LabelledRows& lab
     }
   }
   SolutionBlock block(columns, problem.features());
-  return problem.fits(std::move(block.features), std::move(block.values), &levels);
+  LinearFits fits = problem.fits(std::move(block.features), std::move(block.values), &levels);
+  if (!TiedMinima::are_possible(settings, alphas.back())) return fits;
+  std::optional<Problem> on_means;
+  if (!problem.is_centred_on_means()) on_means.emplace(problem.set(), settings.fit_intercept, settings.penalty_factors);
+  resolve_logistic_ties(on_means ? *on_means : problem, labels, settings, alphas, path.contenders(), fits);
+  return fits;
 }
 
 /// Under a plain ridge the coefficients lie in the span of the rows. With A A' = R' R, the n columns of R' then pose
@@ -33,9 +40,7 @@ inline std::optional<LinearFits> solve_logistic_in_row_space(const Problem& prob
       (data.sparse() != nullptr && !problem.is_small(2 * n, 2 * n)))
     return std::nullopt;
   const VectorXd ones = filled(n, 1);
-  const auto columns =
-      make_columns(data, problem.set().row_indices(), ones, problem.frame(), problem.has_mild_offsets());
-  MatrixXd r = columns->row_gram();
+  MatrixXd r = problem.unweighted_columns().row_gram();
   // Centring makes A A' singular. A constant feature mends that, and the intercept leaves it nothing to do.
   const double lift = problem.fit_intercept() ? r.trace() / to_double(n * n) : 0;
   shift_and_scale(r.data(), lift, 1, 0, r.size());
@@ -51,7 +56,8 @@ inline std::optional<LinearFits> solve_logistic_in_row_space(const Problem& prob
   solve_upper(r, view(fits.coefficients));
   for (Index k = 0; k < fits.size(); ++k) fits.intercepts[k] += lift * dot(&fits.coefficients(0, k), ones.data(), n);
   return problem.fits(consecutive(problem.features()),
-                      to_matrix(view(columns->correlate(fits.coefficients)).transposed()), &fits.intercepts);
+                      to_matrix(view(problem.unweighted_columns().correlate(fits.coefficients)).transposed()),
+                      &fits.intercepts);
 }
 
 /// Minimises the weighted sum of log losses + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2) for each of the
@@ -59,13 +65,14 @@ inline std::optional<LinearFits> solve_logistic_in_row_space(const Problem& prob
 inline LinearFits logistic_path(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced,
                                 std::span<const double> alphas) {
   const LabelledRows labels(set, balanced);
-  Problem problem(set, settings.fit_intercept);
+  Problem problem(set, settings.fit_intercept, settings.penalty_factors);
   problem.centre_on_typical_rows();
   const Index outputs = labels.outputs();
   check_memory(set.data().caller, "the scores of every class", bytes_of(set.rows() + 30 * set.features(), outputs),
                set.data().memory_limit);
   std::optional<LinearFits> from_rows = solve_logistic_in_row_space(problem, labels, settings, alphas);
   LinearFits fits = from_rows ? std::move(*from_rows) : solve_logistic(problem, labels, settings, alphas);
+
   fits.classes = labels.classes;
   for (Index first = 0; outputs > 1 && settings.fit_intercept && first < fits.size(); first += outputs) {
     const double mean = sum_of(fits.intercepts.segment(first, outputs)) / to_double(outputs);
@@ -79,21 +86,26 @@ inline LinearFits logistic_path(const TrainingSet& set, const ElasticNetSettings
 
 inline AlphaRange logistic_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings, bool balanced) {
   const LabelledRows labels(set, balanced);
-  const Problem problem(set, settings.fit_intercept);
+  const Problem problem(set, settings.fit_intercept, settings.penalty_factors);
+  // With fewer, the classes tend to be separable, and a tiny alpha is slow and useless.
+  const Index rows_per_feature = 5 * labels.outputs();
   if (settings.l1_ratio == 0) {
     // A row's curvature is at most 1 / 4, and far less where it is classified confidently.
-    const VectorXd lengths = select(problem.norms(), problem.varying());
-    if (lengths.size() == 0) return {};
-    const double trace = dot(lengths, lengths);
-    return {.largest = 10 * trace, .min_ratio = std::max(1e-7 * square(least_of(lengths)) / trace, 1e-15)};
+    const ColumnScales scales(problem, SparsePenalty(set.data().caller, 1, settings));
+    if (scales.ridge_sum == 0) return {};
+    const double least = std::max(1e-6 * scales.least_ridge, least_alpha);
+    return {10 * scales.ridge_sum, least, probe_below(least, problem, rows_per_feature)};
   }
   LogisticPath path(problem, labels, settings);
   Indices unpenalised = problem.varying();
   std::erase_if(unpenalised, [&](Index j) { return path.penalty().l1(j) > 0; });
   const VectorXd correlations = path.null_correlations(unpenalised);
   // Just above the first entry, so that the solver's tolerance cannot let a coefficient in.
-  return l1_alpha_range(problem, path.penalty(),
-                        [&](Index j) { return (1 + 1e-12) * path.penalty().draw(correlations[j]); });
+  const double share = least_of(labels.totals) / sum_of(labels.totals);
+  AlphaRange range = sparse_alpha_range(problem, path.penalty(), share * (1 - share),
+                                        [&](Index j) { return (1 + 1e-12) * path.penalty().draw(correlations[j]); });
+  range.probe = probe_below(range.least, problem, rows_per_feature);
+  return range;
 }
 
 }  // namespace foldwise::detail

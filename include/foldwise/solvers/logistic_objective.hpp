@@ -16,8 +16,8 @@ struct LabelledRows {
     if (data.weights != nullptr && !set.is_fold())
       static_cast<void>(Classes(data.caller, "y", {data.y.data, to_size(data.y.rows)}));
     if (classes.size() < 2) {
-      reject(data.caller, "y has only one class, ", classes.label(0),
-             ", in the training rows; classification needs at least two");
+      throw TooFewClasses(join({data.caller, ": y has only one class, ", classes.label(0),
+                                ", in the training rows; classification needs at least two"}));
     }
     totals = filled(classes.size(), 0);
     for (Index i = 0; i < truth.size(); ++i) {

@@ -14,7 +14,7 @@ class LogisticPath {
       : problem_(problem),
         labels_(labels),
         penalty_(problem.data().caller, 1, settings),
-        ones_(filled(problem.rows(), 1)),
+
         null_{
             {},
             problem.fit_intercept() ? to_matrix(view(labels.intercepts()).transposed()) : zeros(1, labels.outputs())} {}
@@ -37,6 +37,14 @@ class LogisticPath {
       if (route[a] == alphas[wanted.size()]) wanted.push_back(std::move(path_[a]));
     }
     return wanted;
+  }
+
+  /// After `solve`: the ascending features that could be in some minimum at one of the alphas.
+  [[nodiscard]] Indices contenders() const {
+    Indices features = problem_.varying();
+    if (!is_near_bound_.empty())
+      std::erase_if(features, [&](Index j) { return at(is_near_bound_, j) == 0 && penalty_.l1(j) > 0; });
+    return features;
   }
 
   /// Each feature's pull away from zero, when only `features` are fitted, with no penalty.
@@ -66,6 +74,7 @@ class LogisticPath {
     // With sparse X, checking every feature costs little beside solving again for one that was missed.
     const bool is_sparse = problem_.data().sparse() != nullptr;
     Screening screening(problem_, penalty_, null_correlations);
+    is_near_bound_.assign(to_size(problem_.features()), 0);
     while (path_.size() < alphas.size()) {
       auto batch = alphas.subspan(path_.size(), std::min<std::size_t>(is_sparse ? 4 : 8, alphas.size() - path_.size()));
       while (batch.front() > 3 * batch.back()) batch = batch.first(batch.size() - 1);
@@ -78,21 +87,21 @@ class LogisticPath {
              !screening.misses(at(batch, accepted), view(correlations).row_range(accepted, 1)))
         ++accepted;
       screening.observe(batch, correlations, accepted);
+      for (const Index j : problem_.varying()) {
+        for (Index a = 0; a < accepted; ++a) {
+          if (penalty_.draw(correlations(a, j)) >= near_bound * at(batch, a) * penalty_.l1(j))
+            at(is_near_bound_, j) = 1;
+        }
+      }
       retries_.assign(path_.end() - (std::ssize(batch) - accepted), path_.end());
       path_.resize(path_.size() - retries_.size());
       if (retries_.empty()) screening.keep_only(path_.back().features);
     }
   }
 
-  [[nodiscard]] const Columns& unweighted() {
-    if (unweighted_ == nullptr)
-      unweighted_ = make_columns(problem_.data(), problem_.set().row_indices(), ones_, problem_.frame(),
-                                 problem_.has_mild_offsets());
-    return *unweighted_;
-  }
-
   RowBlocks design(Indices features, bool keep) {
-    return {problem_, std::move(features), problem_.data().sparse() != nullptr ? &unweighted() : nullptr, keep};
+    return {problem_, std::move(features),
+            problem_.data().sparse() != nullptr ? &problem_.unweighted_columns() : nullptr, keep};
   }
 
   /// The relative Newton decrement to stop at. The coefficients' error is about its root, so it goes far below the
@@ -135,7 +144,7 @@ class LogisticPath {
     for (Index a = 0; a < count; ++a)
       log_loss_and_slopes(view(slopes).column_range(a * outputs, outputs), labels_.truth.data(),
                           labels_.weights.data());
-    const MatrixXd gradients = unweighted().correlate(slopes);
+    const MatrixXd gradients = problem_.unweighted_columns().correlate(slopes);
     MatrixXd result(count, gradients.cols());
     for (Index j = 0; j < result.cols(); ++j) {
       for (Index a = 0; a < count; ++a) {
@@ -196,9 +205,9 @@ class LogisticPath {
   const Problem& problem_;
   const LabelledRows& labels_;
   SparsePenalty penalty_;
-  VectorXd ones_;
+
   LogisticSolution null_;
-  std::unique_ptr<Columns> unweighted_;
+  std::vector<char> is_near_bound_;  ///< By feature; empty unless the path was screened.
   std::span<const double> alphas_;
   std::vector<LogisticSolution> path_;
   std::vector<LogisticSolution> retries_;

@@ -28,7 +28,7 @@ class MovingScales {
         others.centre.offset[j] -= pull;
         others.scatter.values[j] = std::max(0.0, all.scatter.values[j] - all.centre.weight * pull * deviation);
       }
-      record(i, problem, fit_map(ColumnSummary(std::move(others), p, problem.data().precision())));
+      record(i, problem, fit_map(ColumnSummary(std::move(others), p)));
     }
   }
 

@@ -36,6 +36,8 @@ struct Certificate {
   bool has_violator = false;
   /// The correlations are too coarse to tell whether the solution is the minimum.
   bool is_doubtful = false;
+  /// The features at zero whose correlation is near its bound, which may therefore be in another minimum.
+  Indices contenders = {};
 };
 
 /// Checks each solution against the duality gap, whose dual point is the residual, shrunk until it is feasible. The
@@ -73,6 +75,8 @@ inline std::vector<Certificate> certify(const Problem& problem, const SparsePena
         alignments[k] += correlation * w;
       }
       const double draw = penalty.draw(correlation);
+      if (draw <= near_bound * l1 - slack) continue;
+      if (w == 0) at(certificates, k).contenders.push_back(j);
       if (draw <= l1 - slack) continue;
       if (draw > l1 + slack) shrink[k] = std::min(shrink[k], (l1 + slack) / draw);
       if (w != 0) continue;

@@ -5,10 +5,11 @@
 namespace foldwise::detail {
 
 /// A training set as the plain regression of Y on A: weights, the affine map and the intercept are all folded into
-/// the two matrices, which are never formed unless they are wide. Constant features are columns of zeros.
+/// the two matrices, which are never formed unless they are wide. Constant features are columns of zeros, as are those
+/// whose penalty factor is infinite.
 class Problem {
  public:
-  Problem(const TrainingSet& set, bool fit_intercept)
+  Problem(const TrainingSet& set, bool fit_intercept, std::span<const double> penalty_factors = {})
       : set_(set),
         fit_intercept_(fit_intercept),
         frame_{filled(data().columns(), 0), filled(data().columns(), 0), filled(data().columns(), 1)},
@@ -26,10 +27,14 @@ class Problem {
       gaps_[j] = std::sqrt(weight()) * ((centre.origin[j] - frame_.origin[j]) + (centre.offset[j] - frame_.offset[j]));
       if (is_feature && !set.map().is_identity()) frame_.scale[j] = set.map().scale[j];
       if (is_feature && fit_intercept && summary.is_constant(j)) frame_.scale[j] = 0;
+      if (j < std::ssize(penalty_factors) && at(penalty_factors, j) == infinity) {
+        frame_.scale[j] = 0;
+        excludes_features_ = true;
+      }
       norms_[j] = std::abs(frame_.scale[j]) * std::sqrt(summary.sums().scatter.values[j] + square(gaps_[j]));
       if (!is_feature) continue;
       noise_[j] = std::abs(frame_.scale[j]) * std::sqrt(weight()) * summary.rounding(j) + arithmetic_noise * norms_[j];
-      if (!fit_intercept) noise_[j] = std::max(noise_[j], data().precision() * norms_[j]);
+
       if (norms_[j] > 0) varying_.push_back(j);
     }
   }
@@ -45,6 +50,9 @@ class Problem {
   [[nodiscard]] Index targets() const { return data().targets(); }
   [[nodiscard]] double weight() const { return set_.summary().weight(); }
   [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// Whether some penalty factor is infinite.
+  [[nodiscard]] bool excludes_features() const { return excludes_features_; }
+
   /// The features whose columns are not zero.
   [[nodiscard]] const Indices& varying() const { return varying_; }
   [[nodiscard]] Indices target_columns() const { return consecutive(targets(), features()); }
@@ -122,8 +130,11 @@ class Problem {
       if (spread == 0 || std::abs(mean - column[count / 2]) < 100 * spread) continue;
       frame_.origin[j] = column[count / 2];
       frame_.offset[j] = 0;
+      is_centred_on_means_ = false;
     }
   }
+
+  [[nodiscard]] bool is_centred_on_means() const { return is_centred_on_means_; }
 
   /// For when iteration has failed: lets dense matrices count as small up to an eighth of the memory limit.
   void allow_large_matrices() { always_small_ = static_cast<Index>(data().memory_limit / 8 / sizeof(double)); }
@@ -154,9 +165,18 @@ class Problem {
     return *columns_;
   }
 
+  /// The columns without the roots of the weights, for solvers that reweight the rows.
+  [[nodiscard]] const Columns& unweighted_columns() const {
+    if (data().weights == nullptr) return columns();
+    if (unweighted_ == nullptr) {
+      ones_ = filled(rows(), 1);
+      unweighted_ = make_columns(data(), set_.row_indices(), ones_, frame_, has_mild_offsets());
+    }
+    return *unweighted_;
+  }
+
   /// Completes solutions, whose rows belong to the `used` features, with their intercepts. At the frame's origin they
-  /// take
-  /// the `levels` given, or else the targets' own.
+  /// take the `levels` given, or else the targets' own.
   [[nodiscard]] LinearFits fits(Indices used, MatrixXd coefficients, const VectorXd* levels = nullptr) const {
     LinearFits result;
     result.features = std::move(used);
@@ -192,9 +212,13 @@ class Problem {
   VectorXd norms_;
   VectorXd noise_;
   Indices varying_;
+  bool excludes_features_ = false;
+  bool is_centred_on_means_ = true;
   Index always_small_ = Index{1024} * 1024;
   mutable VectorXd roots_;
   mutable std::unique_ptr<Columns> columns_;
+  mutable VectorXd ones_;
+  mutable std::unique_ptr<Columns> unweighted_;
 };
 
 }  // namespace foldwise::detail

@@ -135,7 +135,7 @@ class ProximalGradient {
     VectorXd next(x.size());
     for (Index i = 0; i < x.size(); ++i) {
       next[i] = x[i] - rate(i) * gradient[i];
-      if (i >= coefficients || !std::isfinite(next[i])) continue;
+      if (i >= coefficients || !is_finite(next[i])) continue;
       next[i] = problem_.positive && next[i] < 0 ? 0 : soft_threshold(next[i], rate_ * problem_.l1[i]);
     }
     if (all_finite(next.data(), coefficients))

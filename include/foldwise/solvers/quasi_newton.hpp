@@ -85,7 +85,7 @@ class QuasiNewton {
   /// To the minimum of a parabola through the rejected `value`, within bounds.
   void shorten_step(double value) {
     const double excess = value - value_ + length_ * decrement_;
-    length_ *= std::isfinite(excess) ? std::clamp(length_ * decrement_ / (2 * excess), 0.05, 0.5) : 0.05;
+    length_ *= is_finite(excess) ? std::clamp(length_ * decrement_ / (2 * excess), 0.05, 0.5) : 0.05;
     const bool is_blocked = length_ < 1e-3;
     is_careful_ = is_careful_ || is_blocked;
     is_done_ = is_stalled_near_minimum(is_blocked && is_still_);

@@ -27,7 +27,11 @@ class LeaveOneOutBand {
     const Index blocks = divide_up(std::ssize(rows_), height);
     const double per_row =
         product_nanoseconds(square(to_double(system_.size()))) + 2 * to_double(std::ssize(alphas_) + system_.size());
-    const Index threads = threads_for(blocks, per_row * to_double(std::ssize(rows_)));
+    const double bytes = 3 * bytes_of(std::min(height, std::ssize(rows_)), std::ssize(alphas_) * problem_.targets());
+    const auto fit_in_memory =
+        static_cast<Index>(std::min(static_cast<double>(problem_.data().memory_limit) / bytes, 1e6));
+    const Index threads =
+        std::min(threads_for(blocks, per_row * to_double(std::ssize(rows_))), std::max<Index>(1, fit_in_memory));
     std::vector<Scratch> scratch(to_size(threads));
     parallel_for(blocks, threads, [&](Index block, Index worker) {
       predict(block * height, slice(rows_, block * height, height), at(scratch, worker));
@@ -114,6 +118,10 @@ inline void ridge_leave_one_out(const LeaveOneOutRequest& request, bool fit_inte
   prefer_moments(request.set);
   const Problem problem(request.set, fit_intercept);
   if (is_scaled && (!fit_intercept || problem.rows() <= problem.features() + 1)) return;
+  check_memory(problem.data().caller, "the leave-one-out predictions",
+               3 * bytes_of(std::min<Index>(problem.rows(), 768) + std::min(problem.rows(), problem.features()),
+                            std::ssize(request.alphas) * problem.targets()),
+               problem.data().memory_limit);
   const RidgeSystem system(problem, request.alphas.back());
   if (system.form() == RidgeSystem::Form::none) return;
   for_each_band(system, request.alphas, 2,

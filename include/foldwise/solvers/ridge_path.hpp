@@ -73,13 +73,15 @@ inline LinearFits solve_system(const Problem& problem, const RidgeSystem& system
   return fits;
 }
 
-/// Minimises RSS + alpha |w|^2 for each of the descending `alphas`. At 0 it gives the minimum norm.
-inline LinearFits ridge_path(const TrainingSet& set, bool fit_intercept, std::span<const double> alphas) {
-  if (alphas.size() == 1) {
+/// Minimises RSS + alpha |w|^2 for each of the descending `alphas`. At 0 it gives the minimum norm. Of
+/// `penalty_factors` only the infinite ones count: their features are left out.
+inline LinearFits ridge_path(const TrainingSet& set, bool fit_intercept, std::span<const double> alphas,
+                             std::span<const double> penalty_factors = {}) {
+  if (alphas.size() == 1 && std::ranges::count(penalty_factors, infinity) == 0) {
     if (auto fits = SmallRidge::solve(set, fit_intercept, alphas.front())) return std::move(*fits);
   }
   prefer_moments(set);
-  Problem problem(set, fit_intercept);
+  Problem problem(set, fit_intercept, penalty_factors);
   for (const bool last_resort : {false, true}) {
     if (last_resort) problem.allow_large_matrices();
     const RidgeSystem system(problem, alphas.back());

@@ -127,7 +127,8 @@ class RidgeSystem {
       return true;
     }
     form_ = Form::dual;
-    MatrixXd& kept = problem_.set().row_gram(problem_.fit_intercept());
+    MatrixXd own;
+    MatrixXd& kept = problem_.excludes_features() ? own : problem_.set().row_gram(problem_.fit_intercept());
     if (kept.size() == 0) kept = problem_.columns().row_gram();
     matrix_ = to_matrix(kept);
     const VectorXd& roots = problem_.roots();
@@ -167,6 +168,8 @@ class RidgeSystem {
     if (alpha == 0) return {alpha, matrix_, right_side_};
     const Index n = size();
     const Index width = n + problem_.targets();
+    check_memory(problem_.data().caller, "the factor of the features and targets", bytes_of(width + 3 * n, width),
+                 problem_.data().memory_limit);
     MatrixXd stacked = zeros(width, width);
     copy(view(matrix_), view(stacked).block(0, 0, n, n));
     copy(view(right_side_), view(stacked).block(0, n, n, width - n));
@@ -216,6 +219,8 @@ class RidgeSystem {
     clear_below_diagonal(l);
     solve_transposed(l, view(spanning));
     basis_ = to_matrix(view(spanning).transposed());
+    check_memory(problem_.data().caller, "the factor of the features and targets",
+                 bytes_of(3 * rank + targets, rank + targets), problem_.data().memory_limit);
     MatrixXd rotated = zeros(rank, rank + targets);
     add_product(view(rotated).column_range(0, rank), r11, view(l).transposed());
     copy(qr.top().column_range(p, targets), view(rotated).column_range(rank, targets));

@@ -21,7 +21,7 @@ class SmallRidge {
         set.rows() * (data.columns() + 2) > most_elements || !doubled_precision_works())
       return std::nullopt;
     SmallRidge system(set, fit_intercept);
-    if (!system.eliminate(alpha, data.precision())) return std::nullopt;
+    if (!system.eliminate(alpha)) return std::nullopt;
     return system.substitute();
   }
 
@@ -50,7 +50,7 @@ class SmallRidge {
   Precise& entry(Index i, Index j) { return at(entries_, j * (j + 1) / 2 + i); }
 
   /// The share of the digits that survives is at least the equilibrated determinant times what centring leaves.
-  bool eliminate(double alpha, double spacing) {
+  bool eliminate(double alpha) {
     double surviving = 1;
     std::array<double, most_columns> diagonal{};
     for (Index j = 1; j <= target_; ++j) {
@@ -63,7 +63,7 @@ class SmallRidge {
     }
     for (Index k = first_; k < target_; ++k) {
       if (k > 0) surviving *= rounded(entry(k, k)) / at(diagonal, k);
-      if (!(surviving > std::max(1e-12, square(256 * spacing)))) return false;
+      if (!(surviving > 1e-12)) return false;
       for (Index i = k + 1; i < target_; ++i) {
         const Precise factor = quotient(entry(k, i), entry(k, k));
         for (Index j = i; j <= target_; ++j) entry(i, j) = minus_product(entry(i, j), factor, entry(k, j));

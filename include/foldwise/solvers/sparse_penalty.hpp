@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/solvers/lasso_solver.hpp>
 #include <foldwise/solvers/problem.hpp>
 
 namespace foldwise::detail {
@@ -11,7 +12,11 @@ struct ElasticNetSettings {
   bool positive = false;
   double tolerance = 0;
   Index max_iterations = 0;
+  LassoSolver solver = LassoSolver::automatic;
 };
+
+/// A correlation above this share of its l1 bound may be at the bound, but for a solver's tolerance.
+inline constexpr double near_bound = 0.999;
 
 /// Coefficients that are zero except at `features`.
 struct SparseSolution {
@@ -59,8 +64,10 @@ class SparsePenalty {
   }
 
  private:
+  /// `Problem` makes the column of an infinite factor zero, so any finite penalty keeps its coefficient at 0.
   [[nodiscard]] double factor(Index feature) const {
-    return settings_.penalty_factors.empty() ? 1 : at(settings_.penalty_factors, feature);
+    const double given = settings_.penalty_factors.empty() ? 1 : at(settings_.penalty_factors, feature);
+    return given < infinity ? given : 1;
   }
 
   ElasticNetSettings settings_;

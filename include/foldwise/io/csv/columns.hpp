@@ -118,7 +118,7 @@ class ColumnReader {
   [[nodiscard]] double number(const Record& row, Missing missing) const {
     // With no decimal mark known, this reads the numbers that have none.
     const double value = plain_ ? parse_number(row.raw(j_), notation_.decimal, row.starts[j_]) : not_a_number;
-    return std::isfinite(value) ? value : unusual_number(row, missing);
+    return is_finite(value) ? value : unusual_number(row, missing);
   }
 
   /// The position of the cell among the levels, or -1 if it is missing.
@@ -167,7 +167,7 @@ class ColumnReader {
       return not_a_number;
     }
     const double value = notation_.number(cell);
-    if (!std::isfinite(value)) reject_cell(row, notation_.complaint(cell));
+    if (!is_finite(value)) reject_cell(row, notation_.complaint(cell));
     return value;
   }
 

@@ -23,7 +23,7 @@ struct MarkEvidence {
     if (!plain.empty()) cell = plain;
     has_integer = has_integer || is_integer_text(cell);
     proves_point = proves_point || proves_mark(cell, '.') ||
-                   (delimiter == ',' && cell.find('.') != nowhere && !std::isnan(parse_number(cell, '.')));
+                   (delimiter == ',' && cell.find('.') != nowhere && !is_nan(parse_number(cell, '.')));
     proves_comma = proves_comma || proves_mark(cell, ',');
   }
 };

@@ -51,12 +51,12 @@ struct Notation {
 
   /// Why `number` is not finite.
   [[nodiscard]] const char* complaint(std::string_view text) const {
-    if (std::isinf(number(text))) return " is too large for a double";
+    if (is_infinite(number(text))) return " is too large for a double";
     if (is_amount(text)) return " is not a number: it has a currency or percent sign; remove the signs from the file";
     if (!looks_numeric(text)) return " is not a number";
     if (proves_mark(text, '.') || proves_mark(text, ','))
       return " has a different decimal mark from the file's; correct it, or set CsvOptions::decimal";
-    if (is_decimal_given || (std::isnan(parse_number(text, '.')) && std::isnan(parse_number(text, ','))))
+    if (is_decimal_given || (is_nan(parse_number(text, '.')) && is_nan(parse_number(text, ','))))
       return " has thousands separators; set CsvOptions::thousands";
     return " is ambiguous: it has a decimal mark or a thousands separator; set CsvOptions::decimal or ::thousands";
   }
@@ -72,7 +72,7 @@ class Markers {
     for (const std::string& text : texts) {
       const std::string& marker = texts_.emplace_back(trim(text));
       const double value = value_of(marker, notation);
-      if (std::isfinite(value)) values_.push_back(value);
+      if (is_finite(value)) values_.push_back(value);
     }
   }
 
@@ -92,7 +92,7 @@ class Markers {
   /// A marker may come from a file with the other decimal mark.
   static double value_of(std::string_view text, const Notation& notation) {
     const double value = notation.number(text);
-    return std::isnan(value) ? Notation{}.number(text) : value;
+    return is_nan(value) ? Notation{}.number(text) : value;
   }
 
   std::vector<std::string> texts_;

@@ -140,7 +140,7 @@ FOLDWISE_OUT_OF_LINE inline std::string ungroup(std::string_view text, char sepa
 /// Whether the text is a number by some convention, which need not be the file's.
 inline bool looks_numeric(std::string_view text) {
   const auto plain = [](std::string_view number) {
-    return !std::isnan(parse_number(number, '.')) || !std::isnan(parse_number(number, ','));
+    return !is_nan(parse_number(number, '.')) || !is_nan(parse_number(number, ','));
   };
   return plain(text) || plain(ungroup(text, ',')) || plain(ungroup(text, '.')) || plain(ungroup(text, ' ')) ||
          plain(ungroup(text, '\''));
@@ -148,7 +148,7 @@ inline bool looks_numeric(std::string_view text) {
 
 /// Whether the text can only be a number with `mark` as its decimal mark: 1,5 and 0,125, but not 1,125.
 inline bool proves_mark(std::string_view text, char mark) {
-  return text.find(mark) != nowhere && !std::isnan(parse_number(text, mark)) && ungroup(text, mark).empty();
+  return text.find(mark) != nowhere && !is_nan(parse_number(text, mark)) && ungroup(text, mark).empty();
 }
 
 /// Digits alone, after any sign.

@@ -50,9 +50,9 @@ inline Pen nth_pen(Index n) {
 /// The positions of the finite values, from the least value to the greatest.
 inline Indices ascending(std::span<const double> values) {
   Values negated(values.begin(), values.end());
-  for (double& value : negated) value = std::isfinite(value) ? -value : -infinity;
+  for (double& value : negated) value = is_finite(value) ? -value : -infinity;
   Indices order = descending_order(negated);
-  while (!order.empty() && !std::isfinite(at(values, order.back()))) order.pop_back();
+  while (!order.empty() && !is_finite(at(values, order.back()))) order.pop_back();
   return order;
 }
 

@@ -5,18 +5,29 @@
 
 namespace foldwise::detail::drawing {
 
-/// The mean, with one standard deviation on either side.
-inline Series score_series(const char* label, Index style, const Curve& curve, const CurveScores& scores) {
+/// What the band round a mean shows. Its label follows the plus-minus sign.
+struct Band {
+  VectorXd CurveScores::* half_widths;
+  const char* label;
+};
+
+inline constexpr Band deviation_band{&CurveScores::deviation, "1 sd"};
+inline constexpr Band standard_error_band{&CurveScores::standard_error, "1 standard error"};
+
+/// The mean, with a band on either side.
+inline Series score_series(const char* label, Index style, const Curve& curve, const CurveScores& scores,
+                           const Band& band) {
+  const VectorXd& widths = scores.*band.half_widths;
   const Indices order = ascending(as_span(curve.values));
   Series series{.label = label, .pen = nth_pen(style), .marker = style == 0 ? Marker::square : Marker::circle};
   series.x = picked(as_span(curve.values), order);
   series.y = picked(as_span(scores.mean), order);
-  if (std::ranges::none_of(as_span(scores.deviation), [](double deviation) { return deviation > 0; })) return series;
-  series.label += " \xC2\xB1 1 sd";
+  if (std::ranges::none_of(as_span(widths), [](double width) { return width > 0; })) return series;
+  series.label += join({" \xC2\xB1 ", band.label});
   for (const Index i : order) {
-    const bool is_known = std::isfinite(scores.mean[i]) && std::isfinite(scores.deviation[i]);
-    series.lower.push_back(is_known ? scores.mean[i] - scores.deviation[i] : not_a_number);
-    series.upper.push_back(is_known ? scores.mean[i] + scores.deviation[i] : not_a_number);
+    const bool is_known = is_finite(scores.mean[i]) && is_finite(widths[i]);
+    series.lower.push_back(is_known ? scores.mean[i] - widths[i] : not_a_number);
+    series.upper.push_back(is_known ? scores.mean[i] + widths[i] : not_a_number);
   }
   return series;
 }
@@ -38,7 +49,7 @@ inline Extent comparable_scores(const Curve& curve, bool on_log_axis) {
   const double sign = curve.higher_is_better ? -1 : 1;
   double unit = std::max(std::abs(median), sign * (median - held_out[0]));
   for (const double score : as_span(curve.training.mean)) {
-    if (std::isfinite(score)) unit = std::max(unit, sign * (median - score));
+    if (is_finite(score)) unit = std::max(unit, sign * (median - score));
   }
   if (unit == 0) return {-infinity, infinity};
   return curve.higher_is_better ? Extent{median - reach * unit, infinity} : Extent{-infinity, median + reach * unit};
@@ -80,13 +91,13 @@ inline void drop_bands_off_scale(Chart& chart, const Scale& scale) {
 }
 
 /// `landmark` is a further score to show, if it is comparable with the rest.
-inline Chart curve_chart(const Curve& curve, double landmark, const SvgOptions& options) {
+inline Chart curve_chart(const Curve& curve, double landmark, const Band& band, const SvgOptions& options) {
   Chart chart{.x_label = curve.axis, .y_label = curve.metric.empty() ? "score" : curve.metric};
-  chart.series.push_back(score_series("validation", 1, curve, curve.validation));
-  chart.series.push_back(score_series("training", 0, curve, curve.training));
+  chart.series.push_back(score_series("validation", 1, curve, curve.validation, band));
+  chart.series.push_back(score_series("training", 0, curve, curve.training, band));
   const Series& validation = chart.series[0];
   for (std::size_t i = 0; i < validation.x.size(); ++i) {
-    if (std::isnan(validation.y[i])) chart.failures.push_back(validation.x[i]);
+    if (is_nan(validation.y[i])) chart.failures.push_back(validation.x[i]);
   }
   chart.x_is_log = is_log(options.x_scale, suits_log(validation.x));
   chart.y_is_log = is_log(options.y_scale, !options.y_min && !options.y_max && scores_suit_log(curve));
@@ -107,8 +118,9 @@ inline Chart chart_of(std::string_view caller, const ValidationCurve& curve, con
   check_curve(caller, curve);
   const double value = curve.values[curve.best_index];
   const double score = curve.validation.mean[curve.best_index];
-  Chart chart = curve_chart(curve, score, options);
-  if (!std::isfinite(value) || std::isnan(score)) return chart;
+  Chart chart = curve_chart(curve, score,
+                            curve.validation.standard_error.size() > 0 ? standard_error_band : deviation_band, options);
+  if (!is_finite(value) || is_nan(score)) return chart;
   const bool is_whole = value == std::floor(value) && std::abs(value) < 1e15;
   const std::string label = join({"best: ", shortened(curve.axis, 150), " = ", short_number(value, is_whole ? 15 : 4),
                                   " (", short_number(score, 4), ")"});
@@ -118,8 +130,8 @@ inline Chart chart_of(std::string_view caller, const ValidationCurve& curve, con
 
 inline Chart chart_of(std::string_view caller, const LearningCurve& curve, const SvgOptions& options) {
   check_curve(caller, curve);
-  Chart chart = curve_chart(curve, curve.baseline, options);
-  if (!std::isfinite(curve.baseline)) return chart;
+  Chart chart = curve_chart(curve, curve.baseline, deviation_band, options);
+  if (!is_finite(curve.baseline)) return chart;
   const bool is_shown = vertical_scale(chart, options).shows(curve.baseline);
   const std::string label =
       join({"no features (", short_number(curve.baseline, 4), is_shown ? ")" : ", off the scale)"});

@@ -6,7 +6,7 @@ namespace foldwise::detail::drawing {
 
 /// The values that can share an axis: all but those twenty times as far out as the bulk of them is wide.
 inline Extent comparable_values(Values values) {
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
+  std::erase_if(values, [](double value) { return !is_finite(value); });
   if (values.size() < 5) return {-infinity, infinity};
   const auto ranked = [&](Index rank) {
     std::nth_element(values.begin(), values.begin() + rank, values.end());

@@ -36,7 +36,7 @@ inline void draw_data(Canvas& canvas, const Frame& frame, const Chart& chart) {
   canvas.begin_clip({frame.left, frame.top}, {frame.width, frame.height});
   for (std::size_t k = all.size(); k-- > 0;) draw_band(canvas, frame, all[k]);
   for (const Rule& rule : chart.rules) {
-    const bool is_level = std::isnan(rule.x);
+    const bool is_level = is_nan(rule.x);
     const Pixel from = is_level ? Pixel{frame.left, frame.y(rule.y)} : Pixel{frame.x(rule.x), frame.top};
     const Pixel to = is_level ? Pixel{frame.right(), from.y} : Pixel{from.x, frame.bottom()};
     canvas.stroke("rule", through({from, to}), rule.pen);
@@ -50,7 +50,7 @@ inline void draw_data(Canvas& canvas, const Frame& frame, const Chart& chart) {
   canvas.end_clip();
 
   for (const Rule& rule : chart.rules) {
-    if (std::isnan(rule.x) || !frame.shows(rule.y)) continue;
+    if (is_nan(rule.x) || !frame.shows(rule.y)) continue;
     const std::string centre = coordinates({frame.x(rule.x), frame.y(rule.y)});
     canvas.stroke("winner", join({"M", centre, "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0"}), {rule.pen.colour, 1.5});
   }

@@ -32,7 +32,7 @@ inline std::vector<std::vector<Pixel>> stretches(const Frame& frame, const Value
     const double column = std::floor(frame.x(x[i]));
     std::vector<Pixel> points;
     for (; i < y.size() && std::floor(frame.x(x[i])) == column; ++i) {
-      if (!std::isnan(y[i])) points.push_back({frame.x(x[i]), frame.y(y[i])});
+      if (!is_nan(y[i])) points.push_back({frame.x(x[i]), frame.y(y[i])});
     }
     if (points.size() > 4) {
       const auto [high, low] =
@@ -137,7 +137,7 @@ inline void draw_off_scale(Canvas& canvas, const Frame& frame, const std::vector
     std::string arrows;
     for (std::size_t i = 0; i < series.y.size(); ++i) {
       const double value = series.y[i];
-      if (std::isnan(value) || frame.shows(value) || (frame.y(value) < frame.top) != above) continue;
+      if (is_nan(value) || frame.shows(value) || (frame.y(value) < frame.top) != above) continue;
       const double x = frame.x(series.x[i]);
       if (!room_for_arrows.take(x, 10)) continue;
       arrows += above ? outline(Marker::up, {x, frame.top + 1}) : outline(Marker::down, {x, frame.bottom() - 4});

@@ -31,7 +31,7 @@ inline Chart chart_of(std::string_view caller, const RegularizationPath& path, c
   for (Index line = 0; line < std::ssize(sizes); ++line) {
     for (const double coefficient : coefficients_of(line)) {
       cover(chart, coefficient);
-      if (std::isfinite(coefficient)) at(sizes, line) += std::abs(coefficient);
+      if (is_finite(coefficient)) at(sizes, line) += std::abs(coefficient);
     }
   }
 

@@ -10,7 +10,7 @@ struct Extent {
   double high = -infinity;
 
   void include(double value) {
-    if (!std::isfinite(value)) return;
+    if (!is_finite(value)) return;
     low = std::min(low, value);
     high = std::max(high, value);
   }

@@ -75,7 +75,7 @@ struct Codec<ConstrainedModel> {
 
   static Json write(const ConstrainedModel& model) {
     return {{"model", write_model<LinearModel>(model)},
-            {"alpha", std::isinf(model.alpha()) ? Json("infinity") : Json(model.alpha())}};
+            {"alpha", is_infinite(model.alpha()) ? Json("infinity") : Json(model.alpha())}};
   }
 
   static ConstrainedModel read(const Node& node) {

@@ -18,7 +18,7 @@ class Printer {
 
  private:
   static bool is_plain(const Json& value) {
-    return value.is_number_float() ? std::isfinite(value.get<double>()) : value.is_number() || value.is_boolean();
+    return value.is_number_float() ? is_finite(value.get<double>()) : value.is_number() || value.is_boolean();
   }
 
   void print(const Json& value, const std::string& place, Index depth) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+namespace foldwise {
+
+/// How `Lasso` and `ElasticNet` reach their minimum. Both ways are checked against the same duality gap.
+enum class LassoSolver : std::uint8_t {
+  automatic,           ///< An exact active-set method, and coordinate descent where too many features are in play.
+  coordinate_descent,  ///< Cyclic coordinate descent throughout.
+};
+
+}  // namespace foldwise

@@ -1,0 +1,4 @@
+// Error: x87
+// Flags: -mfpmath=387
+
+#include <foldwise/linear/ridge.hpp>
