@@ -329,7 +329,7 @@ TEST_CASE("Searches and out-of-fold predictions speak the caller's labels") {
   const VectorXd y = 10 * plain.y.array() - 10;
   const Splits splits = splits_for(three_folds, y);
   const Tested expected = refit(logistic(1), plain, splits);
-  const Eigen::VectorXi predictions = fw::cross_val_predict(logistic(1), plain.X, y, three_folds);
+  const auto predictions = fw::cross_val_predict(logistic(1), plain.X, y, three_folds);
   CHECK(identical(as_doubles(predictions), (10 * expected.predictions.array() - 10).matrix()));
   CHECK(score_error(fw::cross_validate(logistic(1), plain.X, y, three_folds, fw::log_loss).scores(),
                     fold_scores(expected, splits, mean_log_loss)) <= iterative_tolerance);

@@ -115,4 +115,13 @@ TEST_CASE("Rows whose step cannot be trusted are refitted, so that wide data are
   CHECK(fw::approximate_leave_one_out(fw::Lasso{}, tall.X, tall.y, alphas).refits() == 0);
 }
 
+TEST_CASE("Nearly separated classes are scored as leave-one-out scores them") {
+  const Problem problem = make_labelled_problem(2, {.rows = 60, .columns = 25});
+  const std::vector<double> alphas{1e-2, 1e-6};
+  const auto exact = fw::grid_search(fw::Grid{[](double alpha) { return logistic(alpha); }, fw::Axis{"alpha", alphas}},
+                                     problem.X, problem.y, fw::LeaveOneOut{});
+  CHECK(entrywise_error(fw::approximate_leave_one_out(logistic(1), problem.X, problem.y, alphas).scores(),
+                        exact.mean_scores()) < 0.05);
+}
+
 }  // namespace approximate_leave_one_out_test

@@ -18,13 +18,13 @@ void check_predictions_equal_refits(const Estimator& estimator, const Problem& p
   for (const fw::Split& split : splits_of(splitter, problem.y.size())) {
     expected(split.test) = fit(estimator, problem.subset(split.train)).predict(problem.subset(split.test).X);
   }
-  const VectorXd actual = fw::cross_val_predict(estimator, problem.X, problem.y, splitter, options_for(problem));
+  const auto actual = fw::cross_val_predict(estimator, problem.X, problem.y, splitter, options_for(problem));
   CHECK(relative_error(actual, expected) < closed_form_tolerance);
 }
 
 TEST_CASE("cross_val_predict predicts each row by the model that did not see it") {
   const Problem line = four_points();
-  const VectorXd predictions = fw::cross_val_predict(ShrunkenMean{}, line.X, line.y, fw::LeaveOneOut{});
+  const auto predictions = fw::cross_val_predict(ShrunkenMean{}, line.X, line.y, fw::LeaveOneOut{});
   CHECK(relative_error(predictions, vector_of({10, 8, 9, 6}) / 3) < 1e-15);
 }
 

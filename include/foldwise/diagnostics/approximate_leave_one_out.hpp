@@ -135,6 +135,10 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
       LeaveOneOutStep(problem, SparsePenalty(caller, 1, settings), {derivatives, false}, fits, as_span(sorted))
           .scores(),
       [&](double* scores) {
+        // As in `log_loss`, a row's own label has a probability of at least epsilon.
+        const double most_wrong = -std::log(epsilon);
+        for (Index i = 0; i < set.rows(); ++i)
+          scores[i] = labels.truth[i] > 0 ? std::max(scores[i], -most_wrong) : std::min(scores[i], most_wrong);
         // The slope is the probability of the greater label, less 1 if that is the row's own.
         const double loss = log_loss_and_slopes({scores, set.rows(), 1, 1, 0}, labels.truth.data(), ones.data());
         add_scaled(scores, 1, labels.truth.data(), set.rows());
