@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/numerics/product.hpp>
+#include <foldwise/detail/kernels/product.hpp>
 
 #include "support/problems.hpp"
 #include "support/test.hpp"

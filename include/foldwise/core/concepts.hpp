@@ -1,10 +1,10 @@
 #pragma once
 
+#include <Eigen/SparseCore>
 #include <concepts>
 #include <foldwise/core/types.hpp>
 #include <ranges>
 #include <type_traits>
-#include <utility>
 
 namespace foldwise {
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cmath>
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/types.hpp>
+#include <foldwise/detail/base/messages.hpp>
 
 namespace foldwise {
 

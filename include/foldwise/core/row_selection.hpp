@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/types.hpp>
+#include <foldwise/detail/base/arrays.hpp>
+#include <foldwise/detail/base/messages.hpp>
 
 namespace foldwise {
 
@@ -71,5 +71,22 @@ class RowSelection : public std::vector<Index> {
   std::vector<Index> originals_;
   RowRelations relations_;
 };
+
+namespace detail {
+
+template <class T>
+concept HoldsRowData = requires(const T& value, const Indices& rows) { value.for_rows(rows); };
+
+/// The value to use on a subset of the rows.
+template <class T>
+T for_rows(const T& value, const RowSelection& rows) {
+  if constexpr (HoldsRowData<T>) {
+    return value.for_rows(rows);
+  } else {
+    return value;
+  }
+}
+
+}  // namespace detail
 
 }  // namespace foldwise

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/types.hpp>
+#include <foldwise/detail/base/messages.hpp>
 #include <ranges>
 
 namespace foldwise {

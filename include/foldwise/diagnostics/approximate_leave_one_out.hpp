@@ -1,9 +1,9 @@
 #pragma once
 
+#include <foldwise/detail/inference/leave_one_out_step.hpp>
 #include <foldwise/linear/lasso.hpp>
 #include <foldwise/linear/logistic_regression.hpp>
 #include <foldwise/linear/regularization_path.hpp>
-#include <foldwise/solvers/leave_one_out_step.hpp>
 
 namespace foldwise {
 
@@ -91,7 +91,7 @@ inline ApproximateLeaveOneOut approximate_regression(const TrainingSet& set, con
     return elastic_net_path(rows, settings, some);
   };
   const LinearFits fits = solve(set, as_span(sorted));
-  const Problem problem(set, settings.fit_intercept, settings.penalty_factors);
+  const CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
   const double* y = set.data().y.data;
   const auto derivatives = [y](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
     std::copy(scores.begin(), scores.end(), slopes);
@@ -100,7 +100,8 @@ inline ApproximateLeaveOneOut approximate_regression(const TrainingSet& set, con
   };
   return summarise_steps(
       set.data(), alphas, order, solve,
-      LeaveOneOutStep(problem, SparsePenalty(problem, settings), {derivatives, true}, fits, as_span(sorted)).scores(),
+      LeaveOneOutStep(problem, ElasticNetPenalty(problem, settings), {derivatives, true}, fits, as_span(sorted))
+          .scores(),
       [&](const double* predictions) {
         VectorXd errors = to_matrix(set.data().y);
         add_scaled(errors.data(), -1, predictions, errors.size());
@@ -120,7 +121,7 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
     return logistic_path(rows, settings, balanced, some);
   };
   const LinearFits fits = solve(set, as_span(sorted));
-  Problem problem(set, settings.fit_intercept, settings.penalty_factors);
+  CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
   problem.centre_on_typical_rows();
   const auto derivatives = [&](Index first_row, std::span<const double> scores, double* slopes, double* curvatures) {
     const double* weights = &labels.weights[first_row];
@@ -132,7 +133,7 @@ inline ApproximateLeaveOneOut approximate_logistic(const TrainingSet& set, const
   const VectorXd ones = filled(set.rows(), 1);
   return summarise_steps(
       set.data(), alphas, order, solve,
-      LeaveOneOutStep(problem, SparsePenalty(caller, 1, settings), {derivatives, false}, fits, as_span(sorted))
+      LeaveOneOutStep(problem, ElasticNetPenalty(caller, 1, settings), {derivatives, false}, fits, as_span(sorted))
           .scores(),
       [&](double* scores) {
         // As in `log_loss`, a row's own label has a probability of at least epsilon.

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <foldwise/core/random.hpp>
+#include <foldwise/detail/base/random.hpp>
+#include <foldwise/detail/inference/checked_predictions.hpp>
+#include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/search.hpp>
 #include <foldwise/diagnostics/bias_variance_result.hpp>
-#include <foldwise/diagnostics/checked_predictions.hpp>
-#include <foldwise/selection/evaluation.hpp>
-#include <foldwise/selection/prediction_recorder.hpp>
 
 namespace foldwise {
 

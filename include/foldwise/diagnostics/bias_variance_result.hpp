@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/core/table.hpp>
-#include <foldwise/core/view.hpp>
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/base/view.hpp>
 #include <optional>
 #include <ostream>
 

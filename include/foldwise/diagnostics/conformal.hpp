@@ -1,12 +1,10 @@
 #pragma once
 
+#include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/nested_splitter.hpp>
 #include <foldwise/diagnostics/conformal_models.hpp>
-#include <foldwise/selection/evaluation.hpp>
 #include <foldwise/selection/holdout.hpp>
-#include <foldwise/selection/k_fold.hpp>
 #include <foldwise/selection/leave_one_out.hpp>
-#include <foldwise/selection/nested_splitter.hpp>
-#include <foldwise/selection/prediction_recorder.hpp>
 
 namespace foldwise {
 namespace detail {

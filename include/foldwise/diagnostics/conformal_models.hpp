@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/diagnostics/checked_predictions.hpp>
-#include <foldwise/diagnostics/conformal_ranks.hpp>
+#include <foldwise/detail/inference/checked_predictions.hpp>
+#include <foldwise/detail/inference/conformal_ranks.hpp>
 #include <foldwise/diagnostics/ols_summary.hpp>
 #include <foldwise/preprocessing/pipeline_model.hpp>
 

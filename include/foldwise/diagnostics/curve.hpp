@@ -1,11 +1,8 @@
 #pragma once
 
-#include <foldwise/core/table.hpp>
-#include <foldwise/core/types.hpp>
-#include <foldwise/selection/failures.hpp>
+#include <foldwise/detail/search/failures.hpp>
 #include <foldwise/selection/metrics.hpp>
 #include <ostream>
-#include <string>
 
 namespace foldwise {
 

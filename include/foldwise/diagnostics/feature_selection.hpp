@@ -1,11 +1,11 @@
 #pragma once
 
-#include <foldwise/diagnostics/subset_search.hpp>
+#include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/search.hpp>
+#include <foldwise/detail/subsets/subset_search.hpp>
 #include <foldwise/linear/ols.hpp>
 #include <foldwise/linear/ridge.hpp>
 #include <foldwise/preprocessing/standard_scaler.hpp>
-#include <foldwise/selection/evaluation.hpp>
-#include <foldwise/selection/score_table.hpp>
 
 namespace foldwise {
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <foldwise/detail/curves/nested_subsets.hpp>
+#include <foldwise/detail/curves/reference_scores.hpp>
+#include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/search.hpp>
 #include <foldwise/diagnostics/curve.hpp>
-#include <foldwise/diagnostics/nested_subsets.hpp>
-#include <foldwise/diagnostics/reference_scores.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
-#include <foldwise/selection/evaluation.hpp>
 
 namespace foldwise {
 

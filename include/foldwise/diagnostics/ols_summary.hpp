@@ -1,8 +1,7 @@
 #pragma once
 
-#include <foldwise/core/table.hpp>
-#include <foldwise/diagnostics/ols_inference.hpp>
-#include <functional>
+#include <foldwise/detail/inference/ols_inference.hpp>
+#include <foldwise/detail/inference/student_t.hpp>
 #include <ostream>
 
 namespace foldwise {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/search/refits.hpp>
 #include <foldwise/preprocessing/pipeline_model.hpp>
-#include <foldwise/selection/refits.hpp>
 
 namespace foldwise {
 namespace detail {

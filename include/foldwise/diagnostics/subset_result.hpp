@@ -1,8 +1,6 @@
 #pragma once
 
-#include <foldwise/core/table.hpp>
 #include <foldwise/diagnostics/subset_model.hpp>
-#include <foldwise/selection/failures.hpp>
 #include <foldwise/selection/options.hpp>
 
 namespace foldwise {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/distributed/chunk.hpp>
+#include <foldwise/detail/streaming/sorted_chunk.hpp>
 
 #include <foldwise/selection/k_fold.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/distributed/moment_scores.hpp>
+#include <foldwise/detail/streaming/moment_scores.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
 #include <foldwise/selection/grid_search.hpp>
 #include <foldwise/selection/leave_one_out.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <mpi.h>
+#include <foldwise/detail/streaming/packed_moments.hpp>
 #include <foldwise/distributed/moment_search.hpp>
-#include <foldwise/distributed/packed_moments.hpp>
 
 namespace foldwise {
 

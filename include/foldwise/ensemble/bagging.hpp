@@ -1,7 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/ensemble/bootstrap.hpp>
 #include <foldwise/ensemble/bagging_model.hpp>
-#include <foldwise/ensemble/bootstrap.hpp>
 
 namespace foldwise {
 namespace detail {

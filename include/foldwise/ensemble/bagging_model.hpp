@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/ensemble/ballots.hpp>
+#include <foldwise/detail/ensemble/ballots.hpp>
 
 namespace foldwise {
 

@@ -1,16 +1,7 @@
 #pragma once
 
-#include <foldwise/io/csv/decimal_marks.hpp>
-#include <foldwise/io/csv/input.hpp>
-#include <foldwise/io/csv/layout.hpp>
-#include <foldwise/io/csv/options.hpp>
+#include <foldwise/detail/csv/decimal_marks.hpp>
 #include <foldwise/io/table.hpp>
-#include <istream>
-#include <limits>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace foldwise {
 

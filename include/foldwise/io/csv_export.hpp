@@ -1,8 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/files/export_checks.hpp>
+#include <foldwise/detail/files/write_file.hpp>
 #include <foldwise/io/csv_writer.hpp>
-#include <foldwise/io/export_checks.hpp>
-#include <foldwise/io/write_file.hpp>
 #include <foldwise/selection/cross_validate.hpp>
 #include <foldwise/selection/search_result.hpp>
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <foldwise/core/errors.hpp>
-#include <foldwise/io/printable.hpp>
-#include <utility>
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/files/printable.hpp>
 
 namespace foldwise {
 

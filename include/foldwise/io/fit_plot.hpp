@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/io/drawing/chart.hpp>
+#include <foldwise/detail/svg/chart.hpp>
 
 namespace foldwise {
 

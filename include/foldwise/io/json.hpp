@@ -3,12 +3,13 @@
 // Saving and loading fitted models. This header needs nlohmann/json 3.11, so foldwise.hpp leaves it out.
 
 #include <filesystem>
-#include <foldwise/io/json/document.hpp>
-#include <foldwise/io/json/linear_codecs.hpp>
-#include <foldwise/io/json/pipeline_codec.hpp>
-#include <foldwise/io/json/schema_codec.hpp>
-#include <foldwise/io/json/step_codecs.hpp>
-#include <foldwise/io/json/wrapper_codecs.hpp>
+#include <foldwise/detail/json/document.hpp>
+#include <foldwise/detail/json/linear_codecs.hpp>
+#include <foldwise/detail/json/pipeline_codec.hpp>
+#include <foldwise/detail/json/print.hpp>
+#include <foldwise/detail/json/schema_codec.hpp>
+#include <foldwise/detail/json/step_codecs.hpp>
+#include <foldwise/detail/json/wrapper_codecs.hpp>
 
 namespace foldwise {
 namespace detail::json {

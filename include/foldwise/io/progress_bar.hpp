@@ -1,8 +1,10 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
+#include <chrono>
 #include <foldwise/core/progress.hpp>
+#include <foldwise/detail/base/messages.hpp>
 #include <iostream>
+#include <ostream>
 
 #if defined(_WIN32)
 #include <io.h>

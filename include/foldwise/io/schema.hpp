@@ -1,9 +1,7 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/types.hpp>
-#include <string>
-#include <vector>
+#include <foldwise/detail/base/arrays.hpp>
+#include <foldwise/detail/base/messages.hpp>
 
 namespace foldwise {
 

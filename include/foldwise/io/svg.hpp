@@ -1,10 +1,10 @@
 #pragma once
 
-#include <foldwise/io/drawing/curve_chart.hpp>
-#include <foldwise/io/drawing/fit_chart.hpp>
-#include <foldwise/io/drawing/layout.hpp>
-#include <foldwise/io/drawing/path_chart.hpp>
-#include <foldwise/io/write_file.hpp>
+#include <foldwise/detail/files/write_file.hpp>
+#include <foldwise/detail/svg/curve_chart.hpp>
+#include <foldwise/detail/svg/fit_chart.hpp>
+#include <foldwise/detail/svg/layout.hpp>
+#include <foldwise/detail/svg/path_chart.hpp>
 
 namespace foldwise {
 

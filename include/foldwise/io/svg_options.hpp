@@ -1,9 +1,7 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
+#include <foldwise/detail/base/messages.hpp>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace foldwise {
 

@@ -1,15 +1,7 @@
 #pragma once
 
-#include <foldwise/core/memory.hpp>
 #include <foldwise/core/parallel.hpp>
-#include <foldwise/io/csv/columns.hpp>
-#include <foldwise/io/csv/options.hpp>
-#include <foldwise/io/schema.hpp>
-#include <initializer_list>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <foldwise/detail/csv/columns.hpp>
 
 namespace foldwise {
 

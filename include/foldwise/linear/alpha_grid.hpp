@@ -2,9 +2,6 @@
 
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/linear/regularization_path.hpp>
-#include <foldwise/selection/alpha_ladder.hpp>
-#include <foldwise/solvers/alpha_range.hpp>
-#include <optional>
 
 namespace foldwise {
 
@@ -75,11 +72,12 @@ struct AlphaCandidates {
   }
 
   template <FeatureData X, DenseData Y>
-  [[nodiscard]] detail::AlphaLadder ladder(const X& x, const Y& y, const detail::FitContext& context) const {
+  [[nodiscard]] std::pair<Eigen::VectorXd, std::optional<double>> alphas_and_probe(
+      const X& x, const Y& y, const detail::FitContext& context) const {
     AlphaRange range;
     const Eigen::VectorXd alphas = detail::alphas_across(
         {count, min_ratio}, [&] { return range = detail::alpha_range_of(estimator, x, y, context); });
-    return {alphas, range.probe, !min_ratio};
+    return {alphas, range.probe};
   }
 };
 

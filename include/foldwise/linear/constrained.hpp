@@ -1,8 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/fitting/extended_model.hpp>
+#include <foldwise/detail/solvers/descent/ball.hpp>
 #include <foldwise/linear/elastic_net.hpp>
-#include <foldwise/linear/extended_model.hpp>
-#include <foldwise/solvers/ball.hpp>
 
 namespace foldwise {
 

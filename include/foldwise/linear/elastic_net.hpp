@@ -1,7 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/solvers/lasso/alpha_range.hpp>
 #include <foldwise/linear/linear_model.hpp>
-#include <foldwise/solvers/alpha_range.hpp>
 
 namespace foldwise {
 namespace detail {

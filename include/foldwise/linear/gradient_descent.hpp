@@ -1,11 +1,11 @@
 #pragma once
 
-#include <foldwise/linear/extended_model.hpp>
+#include <foldwise/detail/fitting/extended_model.hpp>
+#include <foldwise/detail/solvers/descent/gradient_descent.hpp>
 #include <foldwise/linear/lasso.hpp>
 #include <foldwise/linear/logistic_regression.hpp>
 #include <foldwise/linear/ols.hpp>
 #include <foldwise/linear/ridge.hpp>
-#include <foldwise/solvers/gradient_descent.hpp>
 
 namespace foldwise {
 namespace detail {

@@ -32,4 +32,20 @@ template <detail::EndsInLinearModel M>
   return path.without_scalers();
 }
 
+namespace detail {
+
+template <class M>
+concept EndsInExtendedModel = EndsInLinearModel<M> && requires { typename LastOf<StepsOf<M>>::PlainModel; };
+
+}  // namespace detail
+
+/// An alpha or a loss history belongs to the scaled columns, so the result is the plain model without them.
+template <detail::EndsInExtendedModel M>
+[[nodiscard]] auto in_input_units(const M& model) {
+  using Steps = detail::StepsOf<M>;
+  const auto& steps = detail::steps_of(model);
+  const typename detail::LastOf<Steps>::PlainModel& plain = detail::last_of(steps);
+  return detail::without_scalers(steps, plain);
+}
+
 }  // namespace foldwise

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/numerics/chain.hpp>
-#include <foldwise/numerics/prediction.hpp>
+#include <foldwise/detail/fitting/chain.hpp>
+#include <foldwise/detail/fitting/prediction.hpp>
 
 namespace foldwise {
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/numerics/prediction.hpp>
-#include <foldwise/numerics/softmax.hpp>
+#include <foldwise/detail/fitting/prediction.hpp>
+#include <foldwise/detail/kernels/softmax.hpp>
 
 namespace foldwise {
 

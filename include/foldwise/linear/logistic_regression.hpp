@@ -1,8 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/solvers/glm/glm_path.hpp>
 #include <foldwise/linear/elastic_net.hpp>
 #include <foldwise/linear/logistic_model.hpp>
-#include <foldwise/solvers/logistic.hpp>
 
 namespace foldwise {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/fitting/unscaling.hpp>
 #include <foldwise/linear/linear_model.hpp>
-#include <foldwise/numerics/unscaling.hpp>
 
 namespace foldwise {
 

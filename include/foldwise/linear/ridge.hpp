@@ -1,8 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/solvers/ridge/ridge_leave_one_out.hpp>
 #include <foldwise/linear/linear_model.hpp>
-#include <foldwise/solvers/alpha_range.hpp>
-#include <foldwise/solvers/ridge_leave_one_out.hpp>
 
 namespace foldwise {
 

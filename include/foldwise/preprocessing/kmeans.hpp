@@ -1,7 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/solvers/kmeans/kmeans.hpp>
 #include <foldwise/preprocessing/kmeans_model.hpp>
-#include <foldwise/solvers/kmeans.hpp>
 
 namespace foldwise {
 

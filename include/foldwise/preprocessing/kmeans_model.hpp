@@ -1,7 +1,6 @@
 #pragma once
 
-#include <foldwise/numerics/nearest_centroid.hpp>
-#include <string>
+#include <foldwise/detail/solvers/kmeans/nearest_centroid.hpp>
 
 namespace foldwise {
 namespace detail {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <foldwise/core/checks.hpp>
-#include <foldwise/numerics/dataset.hpp>
-#include <foldwise/numerics/source.hpp>
+#include <foldwise/detail/data/dataset.hpp>
 
 namespace foldwise {
 

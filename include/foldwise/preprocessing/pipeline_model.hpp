@@ -1,9 +1,8 @@
 #pragma once
 
-#include <foldwise/numerics/chain.hpp>
-#include <foldwise/numerics/prediction.hpp>
-#include <foldwise/numerics/softmax.hpp>
-#include <string>
+#include <foldwise/detail/data/fit_operations.hpp>
+#include <foldwise/detail/fitting/chain.hpp>
+#include <foldwise/detail/kernels/softmax.hpp>
 
 namespace foldwise {
 namespace detail {

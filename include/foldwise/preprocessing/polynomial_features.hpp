@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/preprocessing/transform.hpp>
+#include <foldwise/detail/fitting/transform.hpp>
 
 namespace foldwise {
 

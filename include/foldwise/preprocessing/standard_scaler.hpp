@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/numerics/training_set.hpp>
-#include <foldwise/preprocessing/transform.hpp>
+#include <foldwise/detail/fitting/transform.hpp>
+#include <foldwise/extending/training_set.hpp>
 
 namespace foldwise {
 

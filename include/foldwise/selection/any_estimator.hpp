@@ -1,8 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/search/candidate_path.hpp>
+#include <foldwise/detail/search/refits.hpp>
 #include <foldwise/selection/any_model.hpp>
-#include <foldwise/selection/family.hpp>
-#include <foldwise/selection/refits.hpp>
 #include <typeinfo>
 
 namespace foldwise {
@@ -52,15 +52,16 @@ class AnyEstimator {
   }
 
   /// For a search: the families of those candidates that are thread-safe linear chains and give what is needed.
-  static std::vector<detail::Family> linear_families(std::string_view caller,
-                                                     const std::vector<AnyEstimator>& candidates, Index inputs,
-                                                     bool for_probabilities) {
+  static std::vector<detail::CandidatePath> linear_families(std::string_view caller,
+                                                            const std::vector<AnyEstimator>& candidates, Index inputs,
+                                                            bool for_probabilities) {
     using namespace detail;
     const auto held = [&](Index c) -> const Interface& { return *at(candidates, c).held_; };
-    std::vector<Family> families;
+    std::vector<CandidatePath> families;
     for (const Indices& numbers :
          group_equal(std::ssize(candidates), [&](Index a, Index b) { return held(a).type() == held(b).type(); })) {
-      for (Family& family : held(numbers.front()).families(caller, candidates, numbers, inputs, for_probabilities))
+      for (CandidatePath& family :
+           held(numbers.front()).families(caller, candidates, numbers, inputs, for_probabilities))
         families.push_back(std::move(family));
     }
     return families;
@@ -83,10 +84,10 @@ class AnyEstimator {
     /// Null if the estimator holds no data per row.
     [[nodiscard]] virtual std::shared_ptr<const Interface> for_rows(const RowSelection& rows) const = 0;
     /// The candidates with these `numbers` are all of this type.
-    [[nodiscard]] virtual std::vector<detail::Family> families(std::string_view caller,
-                                                               const std::vector<AnyEstimator>& candidates,
-                                                               detail::IndexSpan numbers, Index inputs,
-                                                               bool for_probabilities) const = 0;
+    [[nodiscard]] virtual std::vector<detail::CandidatePath> families(std::string_view caller,
+                                                                      const std::vector<AnyEstimator>& candidates,
+                                                                      detail::IndexSpan numbers, Index inputs,
+                                                                      bool for_probabilities) const = 0;
   };
 
   template <class E>
@@ -115,11 +116,10 @@ class AnyEstimator {
       return detail::HoldsRowData<E> ? std::make_shared<const Holder>(detail::for_rows(estimator, rows)) : nullptr;
     }
 
-    [[nodiscard]] std::vector<detail::Family> families([[maybe_unused]] std::string_view caller,
-                                                       [[maybe_unused]] const std::vector<AnyEstimator>& candidates,
-                                                       [[maybe_unused]] detail::IndexSpan numbers,
-                                                       [[maybe_unused]] Index inputs,
-                                                       [[maybe_unused]] bool for_probabilities) const override {
+    [[nodiscard]] std::vector<detail::CandidatePath> families(
+        [[maybe_unused]] std::string_view caller, [[maybe_unused]] const std::vector<AnyEstimator>& candidates,
+        [[maybe_unused]] detail::IndexSpan numbers, [[maybe_unused]] Index inputs,
+        [[maybe_unused]] bool for_probabilities) const override {
       using namespace detail;
       if constexpr (Chain<StepsOf<E>>::is_linear && ThreadSafe<E>) {
         if (for_probabilities && !GivesProbabilities<ModelOf<E>>) return {};

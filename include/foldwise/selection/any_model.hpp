@@ -1,9 +1,6 @@
 #pragma once
 
-#include <foldwise/core/protocol.hpp>
-#include <foldwise/numerics/chain.hpp>
-#include <memory>
-#include <optional>
+#include <foldwise/detail/fitting/chain.hpp>
 
 namespace foldwise {
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/core/errors.hpp>
-#include <foldwise/selection/candidate_labels.hpp>
+#include <foldwise/detail/base/arrays.hpp>
+#include <foldwise/detail/search/candidate_labels.hpp>
+#include <locale>
+#include <ostream>
 #include <sstream>
-#include <string>
 
 namespace foldwise {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/core/callback.hpp>
-#include <foldwise/core/labels.hpp>
+#include <foldwise/detail/base/callback.hpp>
+#include <foldwise/detail/base/classes.hpp>
 #include <foldwise/selection/metrics.hpp>
 #include <optional>
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <foldwise/core/labels.hpp>
-#include <foldwise/core/table.hpp>
+#include <foldwise/detail/base/classes.hpp>
 #include <foldwise/selection/metrics.hpp>
 #include <ostream>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/selection/evaluation.hpp>
-#include <foldwise/selection/prediction_recorder.hpp>
+#include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/search.hpp>
 
 namespace foldwise {
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <foldwise/selection/evaluation.hpp>
-#include <foldwise/selection/score_table.hpp>
+#include <foldwise/detail/search/check_types.hpp>
 
 namespace foldwise {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <foldwise/core/index_iterator.hpp>
-#include <foldwise/core/random.hpp>
-#include <foldwise/selection/axes.hpp>
+#include <foldwise/detail/base/index_iterator.hpp>
+#include <foldwise/detail/base/random.hpp>
+#include <foldwise/detail/search/axes.hpp>
 
 #include <tuple>
 

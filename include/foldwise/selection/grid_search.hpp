@@ -1,7 +1,8 @@
 #pragma once
 
-#include <foldwise/selection/alpha_ladder.hpp>
-#include <foldwise/selection/evaluation.hpp>
+#include <foldwise/detail/search/alpha_ladder.hpp>
+#include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/search.hpp>
 #include <foldwise/selection/grid.hpp>
 #include <foldwise/selection/search_result.hpp>
 
@@ -91,7 +92,9 @@ template <MakesLadder Candidates, class X, class Y, class S, class M>
 auto search_down_ladder(std::string_view caller, const Candidates& candidates, const X& x, const Y& y,
                         const S& splitter, const M& metric, const Options& options) {
   using E = decltype(Candidates::estimator);
-  AlphaLadder ladder = candidates.ladder(x, y, {optional_weights(options.weights), options.memory_limit});
+  const auto [alphas, probe] =
+      candidates.alphas_and_probe(x, y, {optional_weights(options.weights), options.memory_limit});
+  AlphaLadder ladder(alphas, probe, !candidates.min_ratio);
   while (true) {
     Evaluation<E, X, Y> evaluation(caller, candidates.at(ladder.to_score()), x, y, splitter, options);
     std::vector<ScoreTable> tables = evaluation.score_to_choose(metric);

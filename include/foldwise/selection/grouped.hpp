@@ -1,9 +1,10 @@
 #pragma once
 
-#include <foldwise/core/checks.hpp>
 #include <foldwise/core/row_selection.hpp>
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/selection/groups.hpp>
 #include <foldwise/selection/partition.hpp>
+#include <functional>
 
 namespace foldwise {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/core/errors.hpp>
-#include <string>
+#include <foldwise/detail/base/arrays.hpp>
+#include <foldwise/detail/base/messages.hpp>
 
 namespace foldwise {
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/fractions.hpp>
-#include <foldwise/core/random.hpp>
+#include <foldwise/detail/base/random.hpp>
 #include <foldwise/selection/partition.hpp>
-#include <initializer_list>
 
 namespace foldwise {
 namespace detail {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <foldwise/core/checks.hpp>
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/random.hpp>
+#include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/base/random.hpp>
 #include <foldwise/selection/partition.hpp>
 
 namespace foldwise {
@@ -55,6 +54,19 @@ struct StreamedKFold {
     detail::check_folds("StreamedKFold::split", folds, std::ssize(fold_of_row));
     for (Index& row : fold_of_row) row = fold_of(row);
     return {std::move(fold_of_row), folds};
+  }
+};
+
+/// The splitter of a `Tuned` that names none. It is `KFold`, unless the cross-validation around it splits by group or
+/// by time: then it is `GroupKFold` or `TimeSeriesSplit`, with fewer folds if the rows allow no more.
+struct InheritedFolds {
+  Index folds = 5;
+  bool shuffle = true;
+  std::uint64_t seed = 0;
+
+  template <DenseData Y>
+  [[nodiscard]] Partition split(const Y& y) const {
+    return KFold{folds, shuffle, seed}.split(y);
   }
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/core/errors.hpp>
 #include <foldwise/selection/partition.hpp>
 
 namespace foldwise {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/numerics/source.hpp>
+#include <foldwise/detail/data/source.hpp>
 
 namespace foldwise {
 namespace detail {

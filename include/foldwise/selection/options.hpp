@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/core/memory.hpp>
+#include <array>
 #include <foldwise/core/progress.hpp>
 #include <ostream>
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <foldwise/core/table.hpp>
-#include <foldwise/selection/candidate_labels.hpp>
-#include <foldwise/selection/score_table.hpp>
+#include <foldwise/detail/search/candidate_labels.hpp>
+#include <foldwise/detail/search/score_table.hpp>
 
 namespace foldwise {
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <foldwise/core/concepts.hpp>
-#include <foldwise/core/errors.hpp>
-#include <foldwise/core/index_iterator.hpp>
+#include <foldwise/detail/base/index_iterator.hpp>
+#include <foldwise/detail/base/messages.hpp>
 #include <functional>
-#include <utility>
 
 namespace foldwise {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/core/labels.hpp>
+#include <foldwise/detail/base/classes.hpp>
 #include <foldwise/selection/holdout.hpp>
 #include <foldwise/selection/k_fold.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/core/checks.hpp>
 #include <foldwise/core/row_selection.hpp>
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/selection/partition.hpp>
 #include <foldwise/selection/split_sequence.hpp>
 #include <optional>

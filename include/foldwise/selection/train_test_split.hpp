@@ -1,8 +1,7 @@
 #pragma once
 
-#include <foldwise/core/checks.hpp>
+#include <foldwise/detail/search/take_rows.hpp>
 #include <foldwise/selection/stratified.hpp>
-#include <foldwise/selection/take_rows.hpp>
 
 namespace foldwise {
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/search/nested_splitter.hpp>
 #include <foldwise/selection/grid_search.hpp>
-#include <foldwise/selection/k_fold.hpp>
-#include <foldwise/selection/nested_splitter.hpp>
 
 namespace foldwise {
 

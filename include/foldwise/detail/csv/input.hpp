@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/csv/records.hpp>
+#include <foldwise/io/csv_options.hpp>
+#include <istream>
+#include <memory>
+
+namespace foldwise::detail::csv {
+
+/// A file or a stream, read as blocks of UTF-8 text. The blocks depend on the bytes alone.
+class Input {
+ public:
+  Input(std::string_view caller, const std::string& path) : path_(path), place_(join({caller, ": ", path})) {
+    file_.reset(std::fopen(path.c_str(), "rb"));
+    if (!file_) reject_unreadable();
+  }
+
+  Input(std::string_view caller, std::istream& stream) : place_(caller), stream_(&stream) {
+    if (!stream) reject(place_, "the stream cannot be read; it is not open, or has failed");
+  }
+
+  /// Empty for a stream.
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// The caller and the path, with which messages start.
+  [[nodiscard]] const std::string& place() const { return place_; }
+
+  /// Passes over a byte order mark and `lines` lines.
+  void start(Index lines) {
+    read_more();
+    if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))
+      reject(place_, "the text is UTF-16 or UTF-32; save it as UTF-8");
+    if (text_.starts_with("PK\x03\x04") || text_.starts_with("\x1F\x8B"))
+      reject(place_, "this is a workbook or a compressed file; export or unpack it as UTF-8 CSV");
+    std::size_t i = text_.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    for (; line_ <= lines && (i < text_.size() || !ended_); ++line_) {
+      const auto line_end = [&] { return text_.find_first_of("\r\n", i); };
+      while (!ended_ && line_end() >= text_.size() - 1) {
+        text_.erase(0, std::exchange(i, 0));
+        check_length(text_.size() - (text_.ends_with('\r') ? 1 : 0), line_);
+        read_more();
+      }
+      i = std::min(line_end(), text_.size());
+      i = std::min(i + (text_.compare(i, 2, "\r\n") == 0 ? 2 : 1), text_.size());
+    }
+    text_.erase(0, i);
+  }
+
+  /// Reads on until a few records are in view, unless they are very long.
+  void look_ahead(char delimiter) {
+    check_encoding();
+    while (!ended_ && std::ssize(text_) < 2 * CsvOptions::longest_line && peek(delimiter).all().size() < 8) {
+      read_more();
+      check_encoding();
+    }
+  }
+
+  /// The records in view, which stay unread.
+  [[nodiscard]] Records peek(char delimiter) const { return {text_, delimiter, line_, ended_}; }
+
+  /// The next block that has records, or null.
+  std::shared_ptr<const Block> next(char delimiter) {
+    while (!ended_ || !text_.empty()) {
+      if (std::exchange(spent_, true)) read_more();
+      check_encoding();
+      const auto block = std::make_shared<Block>();
+      block->text = std::move(text_);
+      block->records = {block->text, delimiter, line_, ended_};
+      text_ = block->text.substr(block->records.consumed());
+      line_ = block->records.next_line();
+      if (!block->records.all().empty()) return block;
+      check_length(text_.size() - (text_.ends_with('\r') ? 1 : 0), line_);
+    }
+    return nullptr;
+  }
+
+  void check_length(std::size_t bytes, Index line) const {
+    if (bytes > to_size(CsvOptions::longest_line)) {
+      reject(place_, "line ", line, " is longer than the limit of ", CsvOptions::longest_line,
+             " bytes, or opens a quote that is not closed");
+    }
+  }
+
+ private:
+  /// At least doubles the text, so that a long line is scanned only a few times.
+  void read_more() {
+    const std::size_t wanted = std::max<std::size_t>(text_.size(), 1U << 18U);
+    constexpr std::size_t probe = 1024;  // so that a tiny file needs no large buffer
+    append(probe);
+    append(wanted - probe);
+  }
+
+  void append(std::size_t wanted) {
+    if (ended_) return;
+    const std::size_t size = text_.size();
+    text_.resize(size + wanted);
+    // Going through the buffer keeps a stream that is set to throw on failbit from throwing at its end.
+    const std::size_t got = file_ ? std::fread(&text_[size], 1, wanted, file_.get())
+                                  : to_size(stream_->rdbuf()->sgetn(&text_[size], static_cast<Index>(wanted)));
+    text_.resize(size + got);
+    if (file_ && std::ferror(file_.get()) != 0) reject_unreadable();
+    ended_ = got < wanted;
+    if (ended_) text_.shrink_to_fit();
+  }
+
+  void check_encoding() const {
+    const std::size_t i = find_bad_byte(text_);
+    if (i == nowhere) return;
+    // The rest of a character may follow. Its record is not whole, so it will be checked again.
+    if (!ended_ && i + 4 > text_.size() && text_.find_first_of("\r\n", i) == nowhere) return;
+    const Index line = line_ + count_line_ends({text_.data(), i});
+    if (text_[i] == 0)
+      reject(place_, "line ", line, " has a NUL byte, as UTF-16 and binary files do; save it as UTF-8");
+    constexpr std::string_view hex = "0123456789ABCDEF";
+    reject(place_, "line ", line, " is not UTF-8 (byte 0x", hex.substr(byte_of(text_[i]) / 16, 1),
+           hex.substr(byte_of(text_[i]) % 16, 1), "); save it as UTF-8");
+  }
+
+  [[noreturn]] void reject_unreadable() const {
+    reject(place_, "cannot read the file: ", std::generic_category().message(errno));
+  }
+
+  struct Closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  std::string path_;
+  std::string place_;
+  std::unique_ptr<std::FILE, Closer> file_;
+  std::istream* stream_ = nullptr;
+  std::string text_;    // read, but in no block yet
+  Index line_ = 1;      // on which it starts
+  bool spent_ = false;  // whether it is known to hold no whole record
+  bool ended_ = false;
+};
+
+inline void check_options(std::string_view caller, const CsvOptions& options) {
+  const auto check = [&](const char* name, const char& value, std::string_view allowed, const char* rule) {
+    if (value != 0 && allowed.find(value) == std::string_view::npos)
+      reject(caller, name, " is '", std::string_view(&value, 1), "'; it must be ", rule);
+  };
+  check("delimiter", options.delimiter, "\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
+        "a tab, a space or punctuation other than the double quote");
+  check("decimal", options.decimal, ".,", "a point or a comma");
+  check("thousands", options.thousands, ".,' ", "a point, a comma, an apostrophe or a space");
+  if (options.decimal != 0 && options.decimal == options.thousands)
+    reject(caller, "decimal and thousands are both '", std::string_view(&options.decimal, 1), "'; they must differ");
+  if (options.skip_lines < 0) reject(caller, "skip_lines is ", options.skip_lines, "; it must not be negative");
+}
+
+}  // namespace foldwise::detail::csv

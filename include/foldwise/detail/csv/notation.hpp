@@ -1,0 +1,98 @@
+#pragma once
+
+#include <foldwise/detail/csv/numbers.hpp>
+
+// How a file writes its numbers and its missing values.
+
+namespace foldwise::detail::csv {
+
+/// Whether the text is a number but for a currency or percent sign, such as -$20, (5 EUR) or 7.5%.
+FOLDWISE_OUT_OF_LINE inline bool is_amount(std::string_view text) {
+  const auto without = [&](std::size_t start, std::size_t length) {
+    std::string rest(text.substr(0, start));
+    rest += trim(text.substr(start + length));
+    return looks_numeric(trim(rest));
+  };
+  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  for (const std::string_view sign : {"%", "$", "US$", "R$", "A$", "C$", "\xC2\xA2", "\xC2\xA3", "\xC2\xA5"}) {
+    if (const std::size_t start = text.find(sign); start != nowhere && without(start, sign.size())) return true;
+  }
+  // Unicode's currency symbols, from U+20A0 on, with the euro among them.
+  if (const std::size_t start = text.find("\xE2\x82"); start != nowhere && start + 2 < text.size())
+    return byte_of(text[start + 2]) >= 0xA0 && without(start, 3);
+  const auto is_code = [](std::string_view word) {
+    constexpr std::array codes{"USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "INR", "kr"};
+    return std::find(codes.begin(), codes.end(), word) != codes.end();
+  };
+  const std::size_t first = text.find(' ');
+  const std::size_t last = text.rfind(' ');
+  return first != nowhere && ((is_code(text.substr(0, first)) && without(0, first)) ||
+                              (is_code(text.substr(last + 1)) && without(last, text.size() - last)));
+}
+
+struct Notation {
+  /// 0 if the file does not show it. Each cell must then prove its own.
+  char decimal = 0;
+  char thousands = 0;
+  bool is_decimal_given = false;
+
+  /// Not finite unless the text is a number in this notation.
+  [[nodiscard]] double number(std::string_view text) const {
+    const std::string plain = thousands != 0 ? ungroup(text, thousands) : std::string();
+    if (!plain.empty()) text = plain;
+    if (decimal != 0) return parse_number(text, decimal);
+    const char mark = text.find(',') != nowhere ? ',' : '.';
+    return ungroup(text, mark).empty() ? parse_number(text, mark) : not_a_number;
+  }
+
+  /// Why `number` is not finite.
+  [[nodiscard]] const char* complaint(std::string_view text) const {
+    if (is_infinite(number(text))) return " is too large for a double";
+    if (is_amount(text)) return " is not a number: it has a currency or percent sign; remove the signs from the file";
+    if (!looks_numeric(text)) return " is not a number";
+    if (proves_mark(text, '.') || proves_mark(text, ','))
+      return " has a different decimal mark from the file's; correct it, or set CsvOptions::decimal";
+    if (is_decimal_given || (is_nan(parse_number(text, '.')) && is_nan(parse_number(text, ','))))
+      return " has thousands separators; set CsvOptions::thousands";
+    return " is ambiguous: it has a decimal mark or a thousands separator; set CsvOptions::decimal or ::thousands";
+  }
+};
+
+/// The marks of a missing cell. One that is a number matches that number however it is written.
+class Markers {
+ public:
+  Markers() = default;
+  Markers(const std::vector<std::string>& texts, const Notation& notation) { add(texts, notation); }
+
+  void add(const std::vector<std::string>& texts, const Notation& notation) {
+    for (const std::string& text : texts) {
+      const std::string& marker = texts_.emplace_back(trim(text));
+      const double value = value_of(marker, notation);
+      if (is_finite(value)) values_.push_back(value);
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string>& texts() const { return texts_; }
+  [[nodiscard]] bool has_numbers() const { return !values_.empty(); }
+
+  [[nodiscard]] bool match(std::string_view cell, const Notation& notation) const {
+    return std::find(texts_.begin(), texts_.end(), cell) != texts_.end() ||
+           (has_numbers() && std::find(values_.begin(), values_.end(), value_of(cell, notation)) != values_.end());
+  }
+
+  [[nodiscard]] bool is_missing(std::string_view cell, const Notation& notation) const {
+    return cell.empty() || match(cell, notation);
+  }
+
+ private:
+  /// A marker may come from a file with the other decimal mark.
+  static double value_of(std::string_view text, const Notation& notation) {
+    const double value = notation.number(text);
+    return is_nan(value) ? Notation{}.number(text) : value;
+  }
+
+  std::vector<std::string> texts_;
+  std::vector<double> values_;
+};
+
+}  // namespace foldwise::detail::csv

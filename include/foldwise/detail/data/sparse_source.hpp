@@ -1,0 +1,180 @@
+#pragma once
+
+#include <foldwise/detail/data/source.hpp>
+#include <foldwise/detail/data/sparse_columns.hpp>
+#include <foldwise/detail/data/sparse_order.hpp>
+#include <foldwise/detail/data/summary.hpp>
+
+namespace foldwise::detail {
+
+/// What a sparse X does from its entries alone. `weights` and `roots` go with `rows`, which may repeat.
+class SparseOperations {
+ public:
+  SparseOperations() = default;
+  SparseOperations(const SparseOperations&) = delete;
+  SparseOperations& operator=(const SparseOperations&) = delete;
+  virtual ~SparseOperations() = default;
+
+  [[nodiscard]] virtual Index nonzeros() const = 0;
+  [[nodiscard]] virtual SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Columns> columns(IndexSpan rows, const VectorXd& roots,
+                                                         const Centring& centring) const = 0;
+};
+
+template <class Matrix>
+class SparseSource final : public Source, SparseOperations {
+ public:
+  /// Borrows the arrays of `x` if its entries are in order, and otherwise keeps an ordered copy.
+  template <class X>
+  explicit SparseSource(const X& x)
+      : Source(x.rows(), x.cols()),
+        given_(x),
+        ordered_(has_ordered_entries(given_) ? Matrix() : with_ordered_entries<Matrix>(given_)),
+        x_(ordered_.nonZeros() > 0 ? arrays_of(ordered_) : arrays_of(given_)) {}
+
+  void read(IndexSpan rows, IndexSpan columns, View block) const override {
+    for (Index j = 0; j < block.cols; ++j) std::fill_n(block.column(j), block.rows, 0.0);
+    const IndexSpan outers = row_major ? rows : columns;
+    const IndexSpan inners = row_major ? columns : rows;
+    const View lines = row_major ? block.transposed() : block;
+    if (inners.empty()) return;
+    Indices order = consecutive(std::ssize(inners));
+    const auto inner_of = [&](Index place) { return at(inners, place); };
+    std::ranges::sort(order, {}, inner_of);
+    for (Index line = 0; line < lines.cols; ++line) {
+      const auto* indices = x_.innerIndexPtr();
+      const auto* last = indices + end_of(at(outers, line));
+      const auto* entry =
+          std::lower_bound(indices + x_.outerIndexPtr()[at(outers, line)], last, inner_of(order.front()));
+      for (auto place = order.begin(); entry != last && place != order.end(); ++entry) {
+        place = std::ranges::lower_bound(place, order.end(), Index{*entry}, {}, inner_of);
+        for (; place != order.end() && inner_of(*place) == *entry; ++place) {
+          lines(*place, line) = static_cast<double>(x_.valuePtr()[entry - indices]);
+        }
+      }
+    }
+  }
+
+  void check(std::string_view caller) const override {
+    for_each_entry(0, x_.outerSize(), [&](Index i, Index j, double value) {
+      if (!is_finite(value)) reject_element(caller, "X", i, j, value);
+    });
+  }
+
+  [[nodiscard]] bool is_row_major() const override { return row_major; }
+  [[nodiscard]] const SparseOperations* sparse() const override { return this; }
+
+ private:
+  static constexpr bool row_major = Matrix::IsRowMajor;
+
+  template <class Stored>
+  static Eigen::Map<const Matrix> arrays_of(const Stored& x) {
+    return {x.rows(), x.cols(), x.nonZeros(), x.outerIndexPtr(), x.innerIndexPtr(), x.valuePtr(), x.innerNonZeroPtr()};
+  }
+
+  [[nodiscard]] Index end_of(Index outer) const { return entry_range(x_, outer).second; }
+
+  template <class Visit>
+  void for_each_entry(Index first_outer, Index last_outer, const Visit& visit) const {
+    for (Index outer = first_outer; outer < last_outer; ++outer) {
+      for (Index e = x_.outerIndexPtr()[outer], end = end_of(outer); e < end; ++e) {
+        const Index inner = x_.innerIndexPtr()[e];
+        visit(row_major ? outer : inner, row_major ? inner : outer, static_cast<double>(x_.valuePtr()[e]));
+      }
+    }
+  }
+
+  /// Calls `visit(place, column, value)` for the entries of `rows`, where `place` is a position in `rows`. Different
+  /// columns may be visited from different threads.
+  template <class Visit>
+  void for_each_entry(IndexSpan rows, const Visit& visit) const {
+    Indices first(to_size(x_.rows()), -1);
+    Indices next(rows.size());
+    for (Index place = 0; place < std::ssize(rows); ++place)
+      at(next, place) = std::exchange(at(first, at(rows, place)), place);
+    const Index parts = row_major ? 1 : 64;
+    parallel_for(parts, threads_for(parts, to_double(nonzeros())), [&](Index part, Index /*worker*/) {
+      for_each_entry(x_.outerSize() * part / parts, x_.outerSize() * (part + 1) / parts,
+                     [&](Index i, Index j, double value) {
+                       for (Index place = at(first, i); place >= 0; place = at(next, place)) visit(place, j, value);
+                     });
+    });
+  }
+
+  [[nodiscard]] Index nonzeros() const override { return x_.nonZeros(); }
+
+  [[nodiscard]] SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const override {
+    SquareSummary summary(cols());
+    Centre& centre = summary.centre;
+    centre.rows = std::ssize(rows);
+    centre.weight = sum_of(weights);
+    centre.heaviest = greatest_of(weights);
+    Indices counts(to_size(cols()), 0);
+    VectorXd absent = filled(cols(), centre.weight);
+    for_each_entry(rows, [&](Index place, Index j, double value) {
+      if (at(counts, j)++ == 0) centre.origin[j] = value;
+      centre.offset[j] += weights[place] * (value - centre.origin[j]);
+      absent[j] -= weights[place];
+    });
+    for (Index j = 0; j < cols(); ++j) {
+      if (at(counts, j) == centre.rows) {
+        absent[j] = 0;
+      } else {
+        centre.offset[j] += (centre.weight - absent[j]) * std::exchange(centre.origin[j], 0.0);
+      }
+      centre.offset[j] /= centre.weight;
+      summary.scatter.values[j] = std::max(0.0, absent[j]) * square(centre.mean(j));
+    }
+    for_each_entry(rows, [&](Index place, Index j, double value) {
+      summary.scatter.values[j] += weights[place] * square((value - centre.origin[j]) - centre.offset[j]);
+    });
+    return summary;
+  }
+
+  /// Implicit centring cancels if a column's mean exceeds its deviation. That takes entries in over half of the
+  /// weight, so such a column is centred outright, at no more than twice its size when the weights are alike.
+  [[nodiscard]] std::unique_ptr<Columns> columns(IndexSpan rows, const VectorXd& roots,
+                                                 const Centring& centring) const override {
+    const Index n = std::ssize(rows);
+    if (n > std::numeric_limits<std::int32_t>::max())
+      reject("foldwise", "sparse X has ", n, " rows; the limit is 2^31 - 1");
+    CompressedColumns result{Indices(to_size(cols() + 1), 0), {}, {}, filled(cols(), 0)};
+    VectorXd surplus = filled(cols(), -dot(roots, roots) / 2);
+    for_each_entry(rows, [&](Index place, Index j, double /*value*/) {
+      ++at(result.starts, j + 1);
+      surplus[j] += square(roots[place]);
+    });
+    for (Index j = 0; j < cols(); ++j)
+      at(result.starts, j + 1) = at(result.starts, j) + (surplus[j] > 0 ? n : at(result.starts, j + 1));
+    result.rows.resize(to_size(result.starts.back()));
+    result.values.resize(result.rows.size());
+    Indices ends = result.starts;
+    for_each_entry(rows, [&](Index place, Index j, double value) {
+      const Index e = surplus[j] > 0 ? at(result.starts, j) + place : at(ends, j)++;
+      at(result.rows, e) = static_cast<std::int32_t>(place);
+      at(result.values, e) = surplus[j] > 0 ? value : value * centring.scale[j] * roots[place];
+    });
+    for (Index j = 0; j < cols(); ++j) {
+      if (surplus[j] > 0) {
+        std::iota(&at(result.rows, at(result.starts, j)), &at(result.rows, at(result.starts, j)) + n, 0);
+        recentre(&at(result.values, at(result.starts, j)), centring.origin[j], centring.offset[j], centring.scale[j],
+                 roots.data(), n);
+      } else {
+        result.shifts[j] = (centring.origin[j] + centring.offset[j]) * centring.scale[j];
+      }
+    }
+    return std::make_unique<SparseColumns>(std::move(result), roots);
+  }
+
+  Eigen::Ref<const Matrix> given_;
+  Matrix ordered_;
+  Eigen::Map<const Matrix> x_;
+};
+
+template <SparseData X>
+auto source_of(const X& x) {
+  constexpr int order = X::IsRowMajor ? Eigen::RowMajor : Eigen::ColMajor;
+  return SparseSource<Eigen::SparseMatrix<typename X::Scalar, order, typename X::StorageIndex>>(x);
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <foldwise/detail/data/dataset.hpp>
+
+// The pass over the data that makes summaries.
+namespace foldwise::detail {
+
+/// Summarises several groups of weighted rows at once. Each task takes the same share of the rows of a batch of
+/// groups, so shuffled folds are gathered from one stretch of X while it is in cache. The tasks depend on the shapes
+/// alone and are merged in order, so the bits do not depend on the threads.
+template <class Scatter>
+class Summariser {
+ public:
+  static std::vector<Summary<Scatter>> run(const Dataset& data, std::span<const IndexSpan> groups, IndexSpan columns) {
+    return Summariser(data, groups, columns).run();
+  }
+
+ private:
+  static constexpr Index chunk_elements = 1 << 17;
+  static constexpr Index batch_elements = 1 << 18;
+
+  struct Workspace {
+    std::vector<Summary<Scatter>> partial;
+    Indices rows;
+    Scratch block;
+  };
+
+  Summariser(const Dataset& data, std::span<const IndexSpan> groups, IndexSpan columns)
+      : data_(data), groups_(groups), columns_(columns), width_(std::ssize(columns)) {
+    for (const IndexSpan group : groups) rows_ += std::ssize(group);
+    const Index count = std::ssize(groups);
+    const Index size = std::max<Index>(1, Scatter::size(width_));
+    // Each batch reads most cache lines of X, so very many groups get larger ones.
+    const Index leeway = count > 16 && size <= batch_elements / 4 ? 4 : 1;
+    batches_ = divide_up(count, std::clamp<Index>(leeway * batch_elements / size, 1, leeway > 1 ? 32 : 16));
+    const Index least_rows = std::max(Scatter::least_rows(width_) * count, chunk_elements / (width_ + 1));
+    // A large summary is not worth a copy per thread: its products are parallel by themselves.
+    ranges_ = size > batch_elements ? 1 : std::clamp<Index>(rows_ / least_rows, 1, divide_up(64, batches_));
+    if (ranges_ > 1) ranges_ += ranges_ % 2;
+  }
+
+  std::vector<Summary<Scatter>> run() {
+    std::vector<Summary<Scatter>> totals;
+    totals.reserve(groups_.size());
+    while (totals.size() < groups_.size()) totals.emplace_back(width_);
+    const Index tasks = ranges_ * batches_;
+    const Index threads = threads_for(tasks, to_double(rows_) * Scatter::nanoseconds_per_row(width_));
+    std::vector<Workspace> workspaces(to_size(threads));
+    parallel_for_in_order(
+        tasks, threads,
+        [&](Index task, Index worker) {
+          Workspace& workspace = at(workspaces, worker);
+          const auto [first, count] = batch_of(task);
+          if (ranges_ == 1) return summarise(task, &at(totals, first), workspace);
+          for (Summary<Scatter>& summary : workspace.partial) summary.clear();
+          while (std::ssize(workspace.partial) < count) workspace.partial.emplace_back(width_);
+          summarise(task, workspace.partial.data(), workspace);
+        },
+        [&](Index task, Index worker) {
+          const auto [first, count] = batch_of(task);
+          for (Index g = 0; ranges_ > 1 && g < count; ++g)
+            at(totals, first + g).merge(at(at(workspaces, worker).partial, g));
+        });
+    return totals;
+  }
+
+  /// The first group of a task, and their number.
+  [[nodiscard]] std::pair<Index, Index> batch_of(Index task) const {
+    const Index first = std::ssize(groups_) * (task % batches_) / batches_;
+    return {first, std::ssize(groups_) * (task % batches_ + 1) / batches_ - first};
+  }
+
+  static IndexSpan share(IndexSpan rows, Index part, Index parts) {
+    const Index first = std::ssize(rows) * part / parts;
+    return slice(rows, first, std::ssize(rows) * (part + 1) / parts - first);
+  }
+
+  void summarise(Index task, Summary<Scatter>* summaries, Workspace& workspace) const {
+    const auto [first, count] = batch_of(task);
+    const auto rows_of = [&](Index g) { return share(at(groups_, first + g), task / batches_, ranges_); };
+    Index rows = 0;
+    for (Index g = 0; g < count; ++g) rows += std::ssize(rows_of(g));
+    const Index rows_per_group = std::clamp<Index>(chunk_elements / (width_ + 1) / count / 2, 256, 1024);
+    const Index chunks = divide_up(rows, (Scatter::size(width_) > batch_elements ? 768 : rows_per_group) * count);
+    for (Index chunk = 0; chunk < chunks; ++chunk) {
+      workspace.rows.clear();
+      for (Index g = 0; g < count; ++g) {
+        const IndexSpan some = share(rows_of(g), chunk, chunks);
+        workspace.rows.insert(workspace.rows.end(), some.begin(), some.end());
+      }
+      const View block = workspace.block.block(std::ssize(workspace.rows), width_);
+      data_.read(workspace.rows, columns_, block);
+      const VectorXd weights = data_.weights_of(workspace.rows);
+      const VectorXd roots = data_.roots_of(workspace.rows);
+      for (Index g = 0, start = 0; g < count; ++g) {
+        const Index height = std::ssize(share(rows_of(g), chunk, chunks));
+        summaries[g].add_rows(block.row_range(start, height), weights.data() + start, roots.data() + start);
+        start += height;
+      }
+    }
+  }
+
+  const Dataset& data_;
+  std::span<const IndexSpan> groups_;
+  IndexSpan columns_;
+  Index width_;
+  Index rows_ = 0;
+  Index batches_ = 1;
+  Index ranges_ = 1;
+};
+
+template <class Scatter>
+Summary<Scatter> summarise(const Dataset& data, IndexSpan rows, IndexSpan columns) {
+  return std::move(Summariser<Scatter>::run(data, {&rows, 1}, columns).front());
+}
+
+/// The mean and sum of squares of every column. Wide data is taken in strips of columns.
+inline SquareSummary summarise_columns(const Dataset& data, IndexSpan rows) {
+  SquareSummary result(data.columns());
+  const auto place = [&](const SquareSummary& part, Index first) {
+    std::copy_n(part.centre.origin.data(), part.columns(), result.centre.origin.data() + first);
+    std::copy_n(part.centre.offset.data(), part.columns(), result.centre.offset.data() + first);
+    std::copy_n(part.scatter.values.data(), part.columns(), result.scatter.values.data() + first);
+    if (first > 0) return;
+    result.centre.rows = part.centre.rows;
+    result.centre.weight = part.centre.weight;
+    result.centre.heaviest = part.centre.heaviest;
+  };
+  const Index first_dense = data.sparse() != nullptr ? data.features() : 0;
+  if (data.sparse() != nullptr) place(data.sparse()->summarise(rows, data.weights_of(rows)), 0);
+  const Index count = data.columns() - first_dense;
+  const Index width =
+      data.x->is_row_major() || data.monomials != nullptr ? 256 : std::max<Index>(16, 32768 / (std::ssize(rows) + 1));
+  const Index strips = std::max<Index>(1, divide_up(count, width));
+  parallel_for(
+      strips, threads_for(strips, to_double(count) * to_double(std::ssize(rows))), [&](Index strip, Index /*worker*/) {
+        const Index first = first_dense + strip * width;
+        place(summarise<Squares>(data, rows, consecutive(std::min(width, data.columns() - first), first)), first);
+      });
+  return result;
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <foldwise/detail/json/node.hpp>
+#include <foldwise/preprocessing/kmeans_model.hpp>
+#include <foldwise/preprocessing/mean_imputer.hpp>
+#include <foldwise/preprocessing/pipeline_model.hpp>
+
+// What a model tells of its sizes, so that the parts of a file can be checked against each other. Predictions trust
+// that they agree. A user's type may tell nothing.
+namespace foldwise::detail::json {
+
+using Count = std::optional<Index>;
+
+/// The columns that it takes.
+template <class Model>
+Count inputs_of([[maybe_unused]] const Model& model) {
+  if constexpr (Composite<Model>) {
+    return json::inputs_of(std::get<0>(model.steps()));
+  } else if constexpr (FittedLinear<Model>) {
+    return model.fits().centre.size();
+  } else if constexpr (FittedMap<Model>) {
+    if (!model.affine_map().is_identity()) return model.affine_map().scale.size();
+  }
+  if constexpr (requires { requires std::integral<decltype(model.inputs())>; }) {
+    return static_cast<Index>(model.inputs());
+  } else {
+    return std::nullopt;
+  }
+}
+
+/// The columns that its `transform` gives.
+template <class Step>
+Count outputs_of([[maybe_unused]] const Step& step) {
+  if constexpr (FittedExpansion<Step>) {
+    return step.monomials().size();
+  } else if constexpr (std::same_as<Step, KMeansModel>) {
+    return step.clusters();
+  } else if constexpr (FittedMap<Step> || std::same_as<Step, Imputation>) {
+    return json::inputs_of(step);
+  } else {
+    return std::nullopt;
+  }
+}
+
+/// The columns that a regression's `predict` gives.
+template <class Model>
+Count targets_of([[maybe_unused]] const Model& model) {
+  if constexpr (Composite<Model>) {
+    return json::targets_of(last_of(model.steps()));
+  } else if constexpr (FittedLinear<Model>) {
+    return model.fits().size();
+  } else if constexpr (requires { requires std::same_as<decltype(model.targets()), Index>; }) {
+    return model.targets();
+  } else {
+    return std::nullopt;
+  }
+}
+
+/// Empty for a regression too.
+template <class Model>
+Eigen::VectorXi labels_of([[maybe_unused]] const Model& model) {
+  if constexpr (requires { requires std::same_as<std::remove_cvref_t<decltype(model.classes())>, Eigen::VectorXi>; }) {
+    return model.classes();
+  } else {
+    return {};
+  }
+}
+
+/// `giver` ends the sentence "it takes 3 columns, but gets 4 from".
+inline void check_inputs(const Node& model, Count inputs, Count given, std::string_view giver) {
+  if (inputs && given && *inputs != *given)
+    model.fail(" takes ", *inputs, " columns, but gets ", *given, " from ", giver);
+}
+
+}  // namespace foldwise::detail::json

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <foldwise/selection/axis.hpp>
+#include <optional>
+#include <tuple>
+
+namespace foldwise::detail {
+
+/// Every combination of several axes' values, numbered with the last axis fastest.
+template <class... Values>
+class Axes {
+ public:
+  explicit Axes(Axis<Values>... axes) : axes_(std::move(axes)...) {
+    constexpr double most = 1e15;
+    const double count = std::apply([](const auto&... axis) { return (1.0 * ... * checked_size(axis)); }, axes_);
+    if (count > most) reject("Grid", "the axes give ", count, " candidates; the limit is ", most);
+    size_ = static_cast<Index>(count);
+  }
+
+  [[nodiscard]] Index size() const { return size_; }
+
+  [[nodiscard]] std::tuple<Values...> values(Index point) const {
+    return collect<std::tuple<Values...>>(point, [](const auto& axis, Index i) { return axis[i]; });
+  }
+  [[nodiscard]] TextRow names() const {
+    return collect<TextRow>(0, [](const auto& axis, Index /*i*/) { return axis.name(); });
+  }
+  [[nodiscard]] TextRow labels(Index point, NumberFormat format) const {
+    return collect<TextRow>(point, [format](const auto& axis, Index i) { return axis.label(i, format); });
+  }
+  /// The names of the axes at whose edge a point lies.
+  [[nodiscard]] TextRow edges(Index point) const {
+    const auto names = collect<std::vector<std::optional<std::string>>>(
+        point, [](const auto& axis, Index i) { return axis.is_edge(i) ? std::optional(axis.name()) : std::nullopt; });
+    TextRow result;
+    for (const auto& name : names) {
+      if (name) result.push_back(*name);
+    }
+    return result;
+  }
+
+ private:
+  template <class Value>
+  static double checked_size(const Axis<Value>& axis) {
+    if (axis.size() == 0) reject("Grid", "the axis \"", axis.name(), "\" is empty; it needs at least one value");
+    return to_double(axis.size());
+  }
+
+  /// `Result{get(axis, position on it)...}`
+  template <class Result, class Get>
+  [[nodiscard]] Result collect(Index point, const Get& get) const {
+    Index stride = size_;
+    const auto next_position = [&](Index length) { return point / (stride /= length) % length; };
+    return std::apply([&](const auto&... axis) { return Result{get(axis, next_position(axis.size()))...}; }, axes_);
+  }
+
+  std::tuple<Axis<Values>...> axes_;
+  Index size_ = 0;
+};
+
+}  // namespace foldwise::detail

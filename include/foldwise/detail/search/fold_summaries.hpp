@@ -1,0 +1,159 @@
+#pragma once
+
+#include <foldwise/detail/search/row_groups.hpp>
+#include <foldwise/extending/training_set.hpp>
+
+namespace foldwise::detail {
+
+/// One pass over the data, from which the moments of every training set follow. They are merged from those of groups
+/// of rows. With too many folds for that, a fold's rows are taken out of the total instead, unless that would cancel.
+class FoldSummaries {
+ public:
+  /// Stands for the training set that has every row.
+  static constexpr Index all_rows = -1;
+
+  /// Null if the folds have nothing to share within the memory limit. The arguments must outlive the result.
+  static std::unique_ptr<FoldSummaries> of(const Dataset& data, const Folds& folds) {
+    std::optional<RowGroups> groups = folds.is_leave_one_out() ? std::nullopt : RowGroups::of(data, folds);
+    const double bytes = bytes_of(data.columns(), data.columns());
+    if (groups && 2 * bytes * to_double(std::ssize(groups->rows)) > static_cast<double>(data.memory_limit))
+      groups.reset();
+    if (!groups && !folds.all_train_on_rest()) return nullptr;
+    return std::make_unique<FoldSummaries>(
+        data, folds, groups ? std::move(*groups) : RowGroups{{data.weighted(consecutive(data.rows()))}, {}, {}});
+  }
+
+  FoldSummaries(const Dataset& data, const Folds& folds, RowGroups groups)
+      : data_(data),
+        folds_(folds),
+        groups_(std::move(groups)),
+        every_group_(consecutive(std::ssize(groups_.rows))),
+        moments_(summarise_groups<CrossProducts>()) {}
+
+  [[nodiscard]] Index features() const { return data_.features(); }
+  [[nodiscard]] bool has_test_moments() const { return !groups_.test.empty(); }
+
+  /// Whether the pass has shown that every value of X is finite.
+  [[nodiscard]] bool saw_all_finite() const {
+    return features() >= data_.x->cols() &&
+           std::all_of(moments_.begin(), moments_.end(),
+                       [](const MomentSummary& moments) { return is_finite(moments.scatter.values.trace()); });
+  }
+
+  [[nodiscard]] MomentSummary test_moments(Index fold, Index features) const {
+    return merged(moments_, at(groups_.test, fold), features);
+  }
+  [[nodiscard]] FactorSummary test_factor(Index fold, Index features) const {
+    return merged(factors(), at(groups_.test, fold), features);
+  }
+
+  /// A fold's training rows.
+  class Rows final : public SharedRows {
+   public:
+    Rows(const FoldSummaries& owner, Index fold) : owner_(owner), fold_(fold) {
+      for (const Index g : groups()) count_ += std::ssize(at(owner.groups_.rows, g));
+      if (!subtracts()) return;
+      const IndexSpan test = owner.folds_.test(fold);
+      held_out_ = owner.data_.weighted({test.begin(), test.end()});
+      count_ -= std::ssize(held_out_);
+    }
+
+    [[nodiscard]] Index count() const override { return count_; }
+    [[nodiscard]] const FoldSummaries& owner() const { return owner_; }
+    [[nodiscard]] bool used_factor() const { return used_factor_; }
+
+    [[nodiscard]] Indices rows() const override {
+      return owner_.data_.weighted(fold_ == all_rows ? consecutive(owner_.data_.rows()) : owner_.folds_.train(fold_));
+    }
+
+    [[nodiscard]] std::optional<MomentSummary> moments(Index features) const override {
+      MomentSummary result = owner_.merged(owner_.moments_, groups(), features);
+      if (held_out_.empty() ||
+          subtract(result, summarise<CrossProducts>(owner_.data_, held_out_, owner_.columns(features))))
+        return result;
+      return std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<FactorSummary> factor(Index features) const override {
+      if (!held_out_.empty()) return std::nullopt;
+      used_factor_ = true;
+      return owner_.merged(owner_.factors(), groups(), features);
+    }
+
+   private:
+    [[nodiscard]] bool subtracts() const { return fold_ != all_rows && !owner_.has_test_moments(); }
+    [[nodiscard]] IndexSpan groups() const {
+      return fold_ == all_rows || subtracts() ? owner_.every_group_ : at(owner_.groups_.train, fold_);
+    }
+
+    const FoldSummaries& owner_;
+    Index fold_;
+    Index count_ = 0;
+    Indices held_out_;
+    mutable bool used_factor_ = false;
+  };
+
+ private:
+  /// Declines unless at least half of the weight, and of each column's scatter, is left: then at most a bit is lost.
+  static bool subtract(MomentSummary& total, const MomentSummary& part) {
+    const double left = total.centre.weight - part.centre.weight;
+    if (left < part.centre.weight) return false;
+    const double root = std::sqrt(total.centre.weight * (part.centre.weight / left));
+    VectorXd bridge(total.columns());
+    for (Index j = 0; j < bridge.size(); ++j) {
+      const double difference =
+          (part.centre.origin[j] - total.centre.origin[j]) + (part.centre.offset[j] - total.centre.offset[j]);
+      bridge[j] = root * difference;
+      total.centre.offset[j] -= difference * (part.centre.weight / left);
+      if (!(2 * (part.scatter.squares(j) + square(bridge[j])) <= total.scatter.squares(j))) return false;
+    }
+    total.scatter.add(part.scatter, bridge, -1);
+    total.centre.weight = left;
+    total.centre.rows -= part.centre.rows;
+    return true;
+  }
+
+  /// The leading features and the targets.
+  [[nodiscard]] Indices columns(Index features) const {
+    Indices result = consecutive(features + data_.targets());
+    std::iota(result.begin() + features, result.end(), data_.features());
+    return result;
+  }
+
+  template <class Scatter>
+  [[nodiscard]] std::vector<Summary<Scatter>> summarise_groups() const {
+    const std::vector<IndexSpan> rows(groups_.rows.begin(), groups_.rows.end());
+    return Summariser<Scatter>::run(data_, rows, consecutive(data_.columns()));
+  }
+
+  template <class Scatter>
+  [[nodiscard]] Summary<Scatter> merged(const std::vector<Summary<Scatter>>& summaries, IndexSpan groups,
+                                        Index features) const {
+    const Indices chosen = columns(features);
+    Summary<Scatter> result(std::ssize(chosen));
+    for (const Index g : groups) result.merge(at(summaries, g), chosen);
+    return result;
+  }
+
+  /// A second pass, made when a fold first turns out to be ill conditioned. The other folds' threads are waiting for
+  /// it, so it takes over their share of the cores.
+  [[nodiscard]] const std::vector<FactorSummary>& factors() const {
+    const std::scoped_lock lock(factors_mutex_);
+    if (factors_.empty()) {
+      const ThreadBudget whole(threads_);
+      factors_ = summarise_groups<Triangle>();
+    }
+    return factors_;
+  }
+
+  Dataset data_;
+  const Folds& folds_;
+  RowGroups groups_;
+  Indices every_group_;
+  std::vector<MomentSummary> moments_;
+  Index threads_ = ThreadBudget::current();
+  mutable std::mutex factors_mutex_;
+  mutable std::vector<FactorSummary> factors_;
+};
+
+}  // namespace foldwise::detail

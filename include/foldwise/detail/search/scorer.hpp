@@ -1,0 +1,130 @@
+#pragma once
+
+#include <foldwise/selection/classification_metrics.hpp>
+#include <mutex>
+
+namespace foldwise::detail {
+
+/// A metric with its type erased, which may be called from any thread.
+class Scorer {
+ public:
+  struct Traits {
+    std::string name;
+    bool higher_is_better = false;
+    bool is_pooled = false;
+    bool takes_weights = false;
+    bool takes_squares = false;
+    bool needs_several_rows = false;
+    bool needs_probabilities = false;
+    bool needs_classes = false;
+    bool is_for_labels = false;
+    bool ranks_rows = false;
+    bool is_built_in = false;
+  };
+
+  /// Scorers of one search share a lock with their `sibling`, since they may hold the same metric.
+  Scorer(Traits traits, const Scorer* sibling)
+      : traits_(std::move(traits)), mutex_(sibling != nullptr ? sibling->mutex_ : std::make_shared<std::mutex>()) {}
+  Scorer(const Scorer&) = delete;
+  Scorer& operator=(const Scorer&) = delete;
+  virtual ~Scorer() = default;
+
+  [[nodiscard]] const Traits& traits() const { return traits_; }
+
+  void check_fold_size(std::string_view caller, Index rows) const {
+    if (rows > 1 || !traits_.needs_several_rows) return;
+    reject(caller, traits_.name, " means nothing on a fold of one row; use ",
+           traits_.ranks_rows ? "StratifiedKFold, or log_loss" : join({"pooled(", traits_.name, ")"}));
+  }
+
+  /// For one target. The outputs are finite, and the classes are empty unless they are needed.
+  [[nodiscard]] virtual double score(const ClassifiedRows& rows) const = 0;
+  [[nodiscard]] virtual double score(const SquaredErrors& sums) const = 0;
+  /// Adds to each of `sums` the score of one prediction in a fold of one row.
+  virtual void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const = 0;
+
+ protected:
+  [[nodiscard]] std::mutex& mutex() const { return *mutex_; }
+
+ private:
+  Traits traits_;
+  std::shared_ptr<std::mutex> mutex_;
+};
+
+template <class M>
+const M* unpooled(const M* metric) {
+  return metric;
+}
+template <class M>
+const M* unpooled(const Pooled<M>* metric) {
+  return &metric->metric;
+}
+
+template <class Given>
+class ScorerFor final : public Scorer {
+ public:
+  /// Borrows `metric`.
+  ScorerFor(const Given& metric, const Scorer* sibling) : Scorer(traits_of(), sibling), metric_(*unpooled(&metric)) {}
+
+  [[nodiscard]] double score(const ClassifiedRows& rows) const override {
+    const VectorXd& y = rows.y;
+    const VectorXd* weights = rows.weights;
+    if constexpr (ClassMetric<M>) {
+      return metric_.score_classes(rows);
+    } else if constexpr (RowMetric<M> || SquaredErrorMetric<M>) {
+      return M::score(y.data(), rows.outputs.data, y.size(), weights);
+    } else {
+      const std::conditional_t<NeedsProbabilities<M>, MatrixXd, VectorXd> values = to_matrix(rows.outputs);
+      std::unique_lock lock(mutex(), std::defer_lock);
+      if (!ThreadSafe<M>) lock.lock();
+      if constexpr (takes_vector_weights) {
+        if (weights != nullptr) return metric_(y, values, *weights);
+      } else if constexpr (takes_named_weights) {
+        if (weights != nullptr) return metric_(y, values, Weights{*weights});
+      }
+      return metric_(y, values);
+    }
+  }
+
+  [[nodiscard]] double score(const SquaredErrors& sums) const override {
+    if constexpr (SquaredErrorMetric<M>) return M::from_squares(sums);
+    return not_a_number;
+  }
+
+  void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const override {
+    if constexpr (RowMetric<M>) {
+      for (Index k = 0; k < predictions.rows; ++k) sums[k] += M::of_row(y, predictions(k, 0));
+    } else {
+      const VectorXd observed = filled(1, y);
+      const VectorXd weights = filled(1, weight != nullptr ? *weight : 1);
+      for (Index k = 0; k < predictions.rows; ++k)
+        sums[k] += score({observed, predictions.row_range(k, 1), {}, weight != nullptr ? &weights : nullptr});
+    }
+  }
+
+ private:
+  using M = std::remove_cvref_t<decltype(*unpooled(std::declval<const Given*>()))>;
+  static constexpr bool takes_vector_weights =
+      std::invocable<const M&, const VectorXd&, const VectorXd&, const VectorXd&>;
+  static constexpr bool takes_named_weights = std::invocable<const M&, const VectorXd&, const VectorXd&, Weights>;
+
+  static Traits traits_of() {
+    Traits traits{.name = "score",
+                  .higher_is_better = HigherIsBetter<M>,
+                  .is_pooled = !std::same_as<Given, M>,
+                  .takes_weights = takes_vector_weights || takes_named_weights,
+                  .takes_squares = SquaredErrorMetric<M>,
+                  .needs_several_rows = NeedsSeveralRows<M>,
+                  .needs_probabilities = NeedsProbabilities<M>,
+                  .needs_classes = NeedsProbabilities<M> || ClassMetric<M>,
+                  .ranks_rows = RanksRows<M>,
+                  .is_built_in = OptsIn<M>};
+    traits.is_for_labels = traits.needs_classes || std::same_as<M, ZeroOneLoss> || std::same_as<M, Accuracy>;
+    if constexpr (requires { std::string(M::name); }) traits.name = M::name;
+    return traits;
+  }
+
+  const M& metric_;
+};
+
+}  // namespace foldwise::detail

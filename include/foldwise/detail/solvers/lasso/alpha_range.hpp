@@ -1,0 +1,99 @@
+#pragma once
+
+#include <foldwise/detail/solvers/lasso/elastic_net_path.hpp>
+
+namespace foldwise::detail {
+
+/// The probe of a range that ends at `least`: no penalty at all while the problem is small, since that may take a
+/// second and slower pass over the rows. There is none unless each feature has so many rows, nor for a large sparse X.
+inline std::optional<double> probe_below(double least, const CentredProblem& problem, Index rows_per_feature) {
+  const Index p = std::ssize(problem.varying());
+  if (problem.rows() <= rows_per_feature * (p + 2)) return std::nullopt;
+  if (to_double(problem.rows()) * square(to_double(p * rows_per_feature)) <= 1e9) return 0;
+  constexpr Index most_sparse_features = 1000;
+  return problem.set().suits_moments() || p <= most_sparse_features ? std::optional(least / 1000) : std::nullopt;
+}
+
+/// The alpha at which the first penalised coefficient leaves zero, given how strongly each is drawn away from it.
+inline double first_entry(const CentredProblem& problem, const ElasticNetPenalty& penalty,
+                          Callback<double(Index)> draw) {
+  double alpha = 0;
+  for (const Index j : problem.varying()) alpha = penalty.l1(j) > 0 ? std::max(alpha, draw(j) / penalty.l1(j)) : alpha;
+  return alpha;
+}
+
+/// How the lengths of the penalised columns compare with their penalties at an alpha of 1. Of more columns than rows,
+/// the shortest do not count: the others fit every row before those could enter.
+struct ColumnScales {
+  ColumnScales(const CentredProblem& problem, const ElasticNetPenalty& penalty) {
+    std::vector<double> per_l1;
+    std::vector<double> per_ridge;
+    for (const Index j : problem.varying()) {
+      if (penalty.l1(j) > 0) per_l1.push_back(problem.norms()[j] / penalty.l1(j));
+      if (penalty.l2(j) > 0) ridge_sum += per_ridge.emplace_back(square(problem.norms()[j]) / penalty.l2(j));
+    }
+    const auto least_that_counts = [&](std::vector<double>& values) {
+      if (values.empty()) return infinity;
+      const auto place = values.end() - std::min(std::ssize(values), problem.rows());
+      std::nth_element(values.begin(), place, values.end());
+      return *place;
+    };
+    least_l1 = least_that_counts(per_l1);
+    least_ridge = least_that_counts(per_ridge);
+  }
+
+  double least_l1 = infinity;     ///< The least length per unit of l1 penalty.
+  double least_ridge = infinity;  ///< The least squared length per unit of ridge.
+  double ridge_sum = 0;           ///< The sum of those.
+};
+
+/// From the first entry down by the customary ratio, or further if either part of the penalty would still weigh on the
+/// shortest column there. `curvature` is the loss's second derivative at the intercept-only model.
+inline AlphaRange sparse_alpha_range(const CentredProblem& problem, const ElasticNetPenalty& penalty, double curvature,
+                                     Callback<double(Index)> draw) {
+  // Columns whose lengths differ by less than this factor keep the customary ratio.
+  constexpr double leeway = 10;
+  // Below this, the first entry lies far beyond the alpha at which the ridge has made the fit flat.
+  constexpr double least_l1_ratio = 1e-3;
+  const double ratio = problem.is_wide() ? 1e-2 : 1e-3;
+  const ColumnScales scales(problem, penalty);
+  const double entry = first_entry(problem, penalty, draw);
+  const bool is_ridge = penalty.settings().l1_ratio < least_l1_ratio && scales.ridge_sum > 0;
+  const double flat = 100 * curvature * scales.ridge_sum;
+  const double largest = entry > 0 ? (is_ridge ? std::min(entry, flat) : entry) : (is_ridge ? flat : 1);
+
+  double strongest = 0;  // the greatest correlation of a column of unit length
+  for (const Index j : problem.varying()) {
+    if (penalty.l1(j) > 0) strongest = std::max(strongest, draw(j) / problem.norms()[j]);
+  }
+  double top = std::min(largest, (is_ridge ? 1 : leeway) * curvature * scales.least_ridge);
+  if (strongest > 0) top = std::min(top, leeway * strongest * scales.least_l1);
+  return {.largest = largest, .least = std::max(ratio * top, std::min(largest, least_alpha))};
+}
+
+inline AlphaRange elastic_net_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings) {
+  const CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
+  const ElasticNetPenalty penalty(problem, settings);
+  ElasticNetPath path(problem, settings);
+  VectorXd correlations = path.target_correlations();
+  if (settings.l1_ratio > 0 && std::ranges::count(settings.penalty_factors, 0.0) > 0) {
+    // No correlation with a residual exceeds this alpha's bound, so only the unpenalised features are fitted at it.
+    const double alpha = 2 * first_entry(problem, penalty, [&](Index j) {
+                           return problem.norms()[j] * problem.norms()[problem.features()];
+                         });
+    correlations = to_matrix(
+        view(path.correlations(SolutionBlock(path.solve({&alpha, 1}), problem.features())).first).transposed());
+    // Where those features fit y exactly, the residual is rounding error, and no other feature ever enters.
+    for (const Index j : problem.varying()) {
+      if (std::abs(correlations[j]) <= 1e-12 * problem.norms()[j] * problem.norms()[problem.features()])
+        correlations[j] = 0;
+    }
+  }
+  AlphaRange range = sparse_alpha_range(problem, penalty, 1, [&](Index j) { return penalty.draw(correlations[j]); });
+  range.probe = probe_below(range.least, problem, 1);
+  // Sweeps are slow at a tiny alpha, whereas 0 goes to least squares.
+  if (range.probe && settings.solver == LassoSolver::coordinate_descent) range.probe = 0;
+  return range;
+}
+
+}  // namespace foldwise::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <foldwise/core/types.hpp>
+#include <optional>
+#include <string>
+
+namespace foldwise {
+
+/// Settles what a file leaves open. What is not set is detected from the start of the file.
+struct CsvOptions {
+  /// Detected among comma, semicolon and tab. Any ASCII punctuation but the double quote will do, or a space.
+  char delimiter = 0;
+  /// '.' or ','.
+  char decimal = 0;
+  /// What stands between groups of three digits: ',', '.', '\'' or ' '. Never detected.
+  char thousands = 0;
+  /// Whether the first row names the columns. If this is set, no title is looked for.
+  std::optional<bool> header = std::nullopt;
+  /// Lines to pass over unread.
+  Index skip_lines = 0;
+  /// The cells that count as missing, besides empty ones. A number matches by value: -999 also marks -999.0.
+  std::vector<std::string> missing = {"NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"};
+
+  /// The limit on a row, in bytes, with any line breaks inside its quotes.
+  static constexpr Index longest_line = Index{16} << 20U;
+  static constexpr Index most_columns = 1'000'000;
+};
+
+/// What a missing cell becomes: an error, or NaN for an imputer to fill.
+enum class Missing { error, keep };
+
+}  // namespace foldwise
