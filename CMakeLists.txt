@@ -46,6 +46,9 @@ else()
   target_include_directories(foldwise SYSTEM INTERFACE "$<BUILD_INTERFACE:${foldwise_eigen_SOURCE_DIR}>")
 endif()
 
+set(compiled_target foldwise/detail/compiled/target.cmake)
+include(include/${compiled_target})
+
 # The installed package
 
 if(FOLDWISE_INSTALL)
@@ -64,6 +67,8 @@ if(FOLDWISE_INSTALL)
     install(FILES ${eigen_licences} DESTINATION "${package_dir}/eigen")
   endif()
 
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_DATADIR}/cmake/foldwise"
+    OUTPUT_VARIABLE includes_from_package)
   file(CONFIGURE OUTPUT foldwise-config.cmake @ONLY CONTENT [[
 if(TARGET foldwise::foldwise)
   return()
@@ -84,7 +89,9 @@ elseif(EXISTS "${CMAKE_CURRENT_LIST_DIR}/eigen")
 else()
   set(foldwise_FOUND FALSE)
   set(foldwise_NOT_FOUND_MESSAGE "foldwise needs Eigen @oldest_eigen@ or later; install it or set Eigen3_DIR")
+  return()
 endif()
+include("${CMAKE_CURRENT_LIST_DIR}/@includes_from_package@/@compiled_target@")
 ]])
   write_basic_package_version_file(foldwise-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
   install(FILES "${PROJECT_BINARY_DIR}/foldwise-config.cmake" "${PROJECT_BINARY_DIR}/foldwise-config-version.cmake"
@@ -99,9 +106,18 @@ endif()
 
 set(foldwise_warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
 
-# Links a target to foldwise and holds it to standard C++ without warnings.
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+  target_compile_options(foldwise_compiled PRIVATE ${foldwise_warnings})
+endif()
+
+# Links a target to foldwise::compiled, or with HEADER_ONLY to foldwise::foldwise, and holds it to standard C++ without
+# warnings.
 function(foldwise_strict_target target)
-  target_link_libraries(${target} PRIVATE foldwise::foldwise)
+  if(HEADER_ONLY IN_LIST ARGN)
+    target_link_libraries(${target} PRIVATE foldwise::foldwise)
+  else()
+    target_link_libraries(${target} PRIVATE foldwise::compiled)
+  endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE ${foldwise_warnings})

@@ -71,10 +71,11 @@ class Program:
     task: str
     variant: str = "default"
     name: str = "foldwise"
+    kernel: str = ""
 
     def measure(self, data: Data, build: Path) -> Measurement:
         _build(build, self.target)
-        command = [build / "benchmarks" / self.target, self.task, self.variant]
+        command = ["env", f"FOLDWISE_KERNEL={self.kernel}", build / "benchmarks" / self.target, self.task, self.variant]
         flags = [f"--benchmark_repetitions={BATCHES}", f"--benchmark_min_time={BATCH_SECONDS}"]
         output, solutions = _run(command, data, [*flags, "--benchmark_format=json"])
         batches = [run for run in json.loads(output)["benchmarks"] if run["run_type"] == "iteration"]

@@ -187,7 +187,7 @@ JOBS = [
         scikit.CUSTOM_SEARCH),
     Job("-O2: Ridge search, tall", TALL, linear_o2("ridge_search"), NUMPY),
     Job("-O2: Lasso path, wide", WIDE, linear_o2("lasso_path"), [GLMNET_PATH], objective=LASSO),
-    Job("AVX2 kernel: Ridge search, tall", TALL, linear("ridge_search", "avx2"), NUMPY),
+    Job("AVX2 kernel: Ridge search, tall", TALL, linear("ridge_search", kernel="avx2"), NUMPY),
 
     Job("Logistic L2 fit, 50,000 x 100", TWO_CLASSES, logistic("l2_fit"), scikit_logistic.TALL_FIT, Speedup(3), L2),
     Job("Logistic L2 search, 10 alphas, 50,000 x 100", TWO_CLASSES, logistic("l2_search"), scikit_logistic.TALL_SEARCH,

@@ -49,16 +49,13 @@ inline void run_variant(const Task& task, const Trial& trial, const Data& data) 
   } else if (trial.variant == "one_thread") {
     const fw::ThreadLimit limit{1};
     task(trial, data);
-  } else if (trial.variant == "avx2" &&
-             std::ranges::count(fw::detail::supported_kernels(), fw::detail::Kernel::avx2) > 0) {
-    const fw::detail::KernelChoice choice{fw::detail::Kernel::avx2};
-    task(trial, data);
+
   } else {
     throw std::invalid_argument("the variant " + trial.variant + " is not available");
   }
 }
 
-/// `run_program`, under the thread limit or the kernel that the variant names.
+/// `run_program`, under the thread limit that the variant names.
 inline int run_foldwise_program(int argc, char** argv, Tasks tasks) {
   for (auto& entry : tasks) {
     entry.second = std::bind_front(run_variant, entry.second);

@@ -39,11 +39,9 @@ TEST_CASE("The generic call takes the fast path") {
   CHECK(method(each(ridge, {1, 10}), wide, fw::LeaveOneOut{}) == fw::Method::leverages);
 }
 
-TEST_CASE("Searches over linear estimators equal refits, tall and wide, under every kernel") {
-  const auto kernel = GENERATE(from_range(fw::detail::supported_kernels()));
-  const fw::detail::KernelChoice choice{kernel};
+TEST_CASE("Searches over linear estimators equal refits, tall and wide, under every kernel", "[kernels]") {
   const Recipe recipe{.rows = 37, .columns = GENERATE(1, 11, 45), .weighted = GENERATE(false, true)};
-  CAPTURE(kernel, recipe.columns, recipe.weighted);
+  CAPTURE(recipe.columns, recipe.weighted);
   const Problem problem = make_problem(recipe);
   check_every_splitter_equals_refits(only_ols(), problem);
   check_every_splitter_equals_refits(each(ridge, {1, 1e-3, 300}), problem);
@@ -53,21 +51,17 @@ TEST_CASE("Searches over linear estimators equal refits, tall and wide, under ev
   check_search_equals_refits(each(elastic_net, {0.05, 0.4}), problem, fw::KFold{}, iterative_tolerance);
 }
 
-TEST_CASE("Searches over polynomial degrees equal refits, under every kernel") {
-  const auto kernel = GENERATE(from_range(fw::detail::supported_kernels()));
-  const fw::detail::KernelChoice choice{kernel};
+TEST_CASE("Searches over polynomial degrees equal refits, under every kernel", "[kernels]") {
   const Problem problem = make_problem({.rows = 41, .columns = 2, .weighted = GENERATE(false, true)});
-  CAPTURE(kernel, problem.weighted());
+  CAPTURE(problem.weighted());
   check_every_splitter_equals_refits(each(polynomial_ols, {3, 0, 1, 2}), problem);
   check_every_splitter_equals_refits(each_degree_and_alpha(polynomial_ridge), problem);
   check_every_splitter_equals_refits(each_degree_and_alpha(scaled_polynomial_ridge), problem);
 }
 
-TEST_CASE("Searches over many blocks of rows equal refits, under every kernel") {
-  const auto kernel = GENERATE(from_range(fw::detail::supported_kernels()));
-  const fw::detail::KernelChoice choice{kernel};
+TEST_CASE("Searches over many blocks of rows equal refits, under every kernel", "[kernels]") {
   const fw::KFold folds{.folds = 3, .shuffle = GENERATE(true, false)};
-  CAPTURE(kernel, folds.shuffle);
+  CAPTURE(folds.shuffle);
   check_search_equals_refits(each(scaled_ridge, {1, 1e3}), make_problem({.rows = 5003, .columns = 29}), folds);
   check_search_equals_refits(each_degree_and_alpha(polynomial_ridge),
                              make_problem({.rows = 5003, .columns = 2, .weighted = true}), folds);

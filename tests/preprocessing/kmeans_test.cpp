@@ -42,19 +42,17 @@ VectorXd sorted(const MatrixXd& values) {
   return result;
 }
 
-TEST_CASE("KMeans takes exactly the steps of plain Lloyd, with every kernel") {
+TEST_CASE("KMeans takes exactly the steps of plain Lloyd, with every kernel", "[kernels]") {
   Problem problem = make_problem({.rows = 400, .columns = GENERATE(2, 11), .weighted = true});
   if (GENERATE(false, true)) problem.weights(17) = 1e18;
   const MatrixXd start = problem.X.topRows(7);
   const Index iterations = GENERATE(1, 9);
   const auto expected = plain_lloyd(problem, start, iterations);
-  with_each_kernel([&] {
-    const auto model = fw::KMeans{.clusters = 7, .initial_centroids = start, .max_iterations = iterations}.fit(
-        problem.X, fw::Weights{problem.weights});
-    CHECK(model.labels() == expected.labels());
-    CHECK(relative_error(model.centroids(), expected.centroids()) < 1e-13);
-    CHECK(relative_error(model.inertia(), expected.inertia()) < 1e-12);
-  });
+  const auto model = fw::KMeans{.clusters = 7, .initial_centroids = start, .max_iterations = iterations}.fit(
+      problem.X, fw::Weights{problem.weights});
+  CHECK(model.labels() == expected.labels());
+  CHECK(relative_error(model.centroids(), expected.centroids()) < 1e-13);
+  CHECK(relative_error(model.inertia(), expected.inertia()) < 1e-12);
 }
 
 TEST_CASE("KMeans finds the known optimum of iris, and says when it has converged") {

@@ -7,16 +7,6 @@
 
 namespace support {
 
-/// Runs `test` once with each kernel that the processor supports.
-template <class Test>
-void with_each_kernel(const Test& test) {
-  for (const fw::detail::Kernel kernel : fw::detail::supported_kernels()) {
-    CAPTURE(static_cast<int>(kernel));
-    const fw::detail::KernelChoice choice(kernel);
-    test();
-  }
-}
-
 /// A product by its definition, in long double.
 inline MatrixXd plain_product(fw::detail::ConstView a, fw::detail::ConstView b) {
   MatrixXd c(a.rows, b.cols);

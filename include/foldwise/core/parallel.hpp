@@ -9,14 +9,12 @@ namespace foldwise {
 /// the process's cores are never exceeded. Results do not depend on the number.
 inline void set_max_threads(Index threads) {
   detail::check_at_least("set_max_threads", "threads", threads, 1);
-  detail::process_thread_limit = threads;
+  detail::ThreadBudget::limit_process(threads);
 }
 
 /// The most threads that a call uses: the process's cores within its quota, or fewer after `set_max_threads`. A
 /// `ThreadLimit` lowers the number further, and is not counted here.
-[[nodiscard]] inline Index max_threads() {
-  return std::min(detail::process_thread_limit.load(), detail::Cores().count());
-}
+[[nodiscard]] inline Index max_threads() { return detail::ThreadBudget::of_process(); }
 
 /// While it lives, calls made by this thread use at most `threads` threads. Results do not depend on the number.
 class [[nodiscard]] ThreadLimit {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/base/arrays.hpp>
-#include <foldwise/detail/base/messages.hpp>
 
 namespace foldwise {
 
@@ -37,35 +36,13 @@ class RowSelection : public std::vector<Index> {
   [[nodiscard]] const RowRelations& relations() const { return relations_; }
 
   /// The selection of some of these rows. An empty selection stands for all rows. The inner relations prevail.
-  [[nodiscard]] RowSelection then(const RowSelection& inner) const {
-    if (empty()) return inner;
-    for (const Index position : inner) {
-      if (position < 0 || position >= std::ssize(*this))
-        detail::reject("for_rows", "there is no row ", position, " among the ", size(), " that are selected");
-    }
-    RowSelection result(detail::select(*this, inner));
-    result.originals_ = detail::select(originals_, inner);
-    result.relations_ = inner.relations_.empty() ? relations_.for_rows(inner) : inner.relations_;
-    return result;
-  }
+  [[nodiscard]] RowSelection then(const RowSelection& inner) const;
 
   /// The same rows at the positions 0, 1, ..., for an estimator that was made from these rows alone.
-  [[nodiscard]] RowSelection renumbered() const {
-    RowSelection result = *this;
-    std::iota(result.begin(), result.end(), Index{0});
-    return result;
-  }
+  [[nodiscard]] RowSelection renumbered() const;
 
   /// The same rows, with the members of each group counted as copies of one row if there are at least `least_groups`.
-  [[nodiscard]] RowSelection with_groups_as_copies(Index least_groups) const {
-    std::vector<Index> labels = relations_.groups;
-    std::sort(labels.begin(), labels.end());
-    labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-    RowSelection result = *this;
-    for (std::size_t i = 0; std::ssize(labels) >= least_groups && i < relations_.groups.size(); ++i)
-      result.originals_[i] = std::lower_bound(labels.begin(), labels.end(), relations_.groups[i]) - labels.begin();
-    return result;
-  }
+  [[nodiscard]] RowSelection with_groups_as_copies(Index least_groups) const;
 
  private:
   std::vector<Index> originals_;
@@ -90,3 +67,7 @@ T for_rows(const T& value, const RowSelection& rows) {
 }  // namespace detail
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/base/row_selection.ipp>
+#endif

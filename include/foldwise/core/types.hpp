@@ -1,9 +1,10 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <foldwise/detail/base/compiler.hpp>
+#include <foldwise/detail/base/link_guard.hpp>
 #include <initializer_list>
 #include <utility>
 #include <vector>

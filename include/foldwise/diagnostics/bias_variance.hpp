@@ -1,10 +1,11 @@
 #pragma once
 
-#include <foldwise/detail/base/random.hpp>
+#include <foldwise/detail/ensemble/bootstrap.hpp>
 #include <foldwise/detail/inference/checked_predictions.hpp>
 #include <foldwise/detail/search/check_types.hpp>
 #include <foldwise/detail/search/search.hpp>
 #include <foldwise/diagnostics/bias_variance_result.hpp>
+#include <foldwise/selection/grouped.hpp>
 
 namespace foldwise {
 
@@ -20,32 +21,9 @@ struct BiasVarianceOptions {
 
 namespace detail {
 
-/// Resamples of some rows, each of which tests those that it left out.
-struct Resamples {
-  Resamples(const Indices& rows, Index count, Random& random) {
-    while (std::ssize(splits) < count) {
-      Indices copies(rows.size(), 0);
-      for (Index i = 0; i < std::ssize(rows); ++i) ++at(copies, random.below(std::ssize(rows)));
-      Split resample;
-      for (Index i = 0; i < std::ssize(rows); ++i) {
-        resample.train.insert(resample.train.end(), to_size(at(copies, i)), at(rows, i));
-        if (at(copies, i) == 0) resample.test.push_back(at(rows, i));
-      }
-      if (!resample.test.empty()) splits.push_back(std::move(resample));
-    }
-  }
-
-  [[nodiscard]] const std::vector<Split>& split(const VectorXd& /*y*/) const { return splits; }
-
-  std::vector<Split> splits;
-};
-
 template <class Truth>
 VectorXd true_values(std::string_view caller, Truth& truth, const MatrixXd& x) {
-  const MatrixXd values = as_targets(truth(x));
-  check_result(caller, "truth", values, x.rows(), 1);
-  check_finite(caller, "truth", values);
-  return values;
+  return checked_output(caller, "truth", as_targets(truth(x)), x.rows(), 1);
 }
 
 }  // namespace detail
@@ -57,7 +35,7 @@ template <class E, std::invocable<std::uint64_t> Draw, std::invocable<const Eige
 [[nodiscard]] BiasVariance bias_variance(const E& estimator, Draw&& draw, Truth&& truth, const X& points,
                                          const BiasVarianceOptions& options = {}) {
   using namespace detail;
-  static_assert(check_types<E, MatrixXd, VectorXd, Resamples>());
+  static_assert(check_types<E, MatrixXd, VectorXd, GivenSplits>());
   constexpr const char* caller = "bias_variance";
   check_regressor<E, MatrixXd>(caller, estimator);
   check_at_least(caller, "rounds", options.rounds, 2);
@@ -78,7 +56,7 @@ template <class E, std::invocable<std::uint64_t> Draw, std::invocable<const Eige
     static_assert(VectorData<std::remove_cvref_t<decltype(drawn_y)>>, "foldwise: the y that is drawn must be a vector");
     const MatrixXd& x = as_features(drawn_x);
     const VectorXd& y = as_targets(drawn_y);
-    checked_dataset(caller, source_of(x), y, {}, AcceptsMissing<E>).check_features();
+    checked_dataset(caller, *source_of(x), y, {}, AcceptsMissing<E>).check_features();
     if (x.cols() != test.cols())
       reject(caller, "draw gave an X of ", x.cols(), " columns, but points has ", test.cols());
     const VectorXd predictions = checked_predictions(caller, estimator.fit(x, y), test);
@@ -98,35 +76,34 @@ template <class E, FeatureData X, VectorData Y>
 [[nodiscard]] BiasVariance bias_variance(const E& estimator, const X& x, const Y& y,
                                          const BiasVarianceOptions& options = {}) {
   using namespace detail;
-  static_assert(check_types<E, X, Y, Resamples>());
+  static_assert(check_types<E, X, Y, GivenSplits>());
   constexpr const char* caller = "bias_variance";
   check_regressor<E, X>(caller, estimator);
   check_at_least(caller, "rounds", options.rounds, 2);
-  const auto source = source_of(x);
-  const VectorXd& targets = as_targets(y);
-  const Dataset data =
-      checked_dataset(caller, source, targets, {.weights = optional_weights(options.weights)}, AcceptsMissing<E>);
-  const Indices rows = data.weighted(consecutive(data.rows()));
-  if (rows.size() < 2) reject(caller, "there is one row of positive weight; a bootstrap needs at least 2");
+  const auto inputs = checked_inputs<E>(caller, x, y, {.weights = optional_weights(options.weights)});
+  const Dataset& data = inputs.data;
+  const Bootstrap bootstrap(data, 1);
+  if (bootstrap.rows().size() < 2) reject(caller, "there is one row of positive weight; a bootstrap needs at least 2");
 
   PredictionSpread spread(data.rows());
   Random random(options.seed);
   ProgressMeter meter(options.progress);
   meter.start(options.rounds);
-  const Options common{.weights = options.weights};
+
   const Index at_once = std::clamp<Index>((Index{1} << 21) / data.rows(), 8, 32);  // bounds the memory
   for (Index first = 0; first < options.rounds; first += at_once) {
-    const Resamples resamples(rows, std::min(at_once, options.rounds - first), random);
-    Evaluation<E, X, VectorXd> evaluation(caller, std::vector<E>(1, estimator), x, targets, resamples, common);
-    PredictionRecorder recorder(evaluation.data(), evaluation.folds(), 1);
-    evaluation.run(recorder);
-    if (recorder.failures().front()) recorder.failures().front().raise(caller);
-    const IndexSpan tested = evaluation.folds().tested();
-    for (Index k = 0; k < std::ssize(tested); ++k) spread.add(at(tested, k), recorder.of(0)(k, 0));
-    meter.advance(evaluation.folds().count());
+    GivenSplits resamples;
+    while (std::ssize(resamples.splits) < std::min(at_once, options.rounds - first)) {
+      Bag bag = bootstrap.draw(random);
+      if (!bag.left_out.empty()) resamples.splits.push_back({std::move(bag.rows), std::move(bag.left_out)});
+    }
+    const Folds folds = folds_of(data, resamples);
+    const MatrixXd predictions = Search(std::vector<E>(1, estimator), inputs, folds).predict().values;
+    for (Index k = 0; k < predictions.rows(); ++k) spread.add(at(folds.tested(), k), predictions(k, 0));
+    meter.advance(folds.count());
   }
   meter.finish();
-  return {caller, spread, targets, data.weights, std::nullopt};
+  return {caller, spread, data.y, data.weights, std::nullopt};
 }
 
 }  // namespace foldwise

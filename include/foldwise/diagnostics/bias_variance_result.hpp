@@ -1,9 +1,10 @@
 #pragma once
 
-#include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/base/view.hpp>
 #include <optional>
 #include <ostream>
+#include <string>
+#include <string_view>
 
 namespace foldwise {
 namespace detail {
@@ -31,23 +32,7 @@ class BiasVariance {
  public:
   /// If `noise` is known, `targets` are free of it. Points with fewer than two predictions are left out.
   BiasVariance(std::string_view caller, const detail::PredictionSpread& spread, detail::ConstView targets,
-               const Eigen::VectorXd* weights, std::optional<double> noise)
-      : means_(detail::filled(targets.rows, detail::not_a_number)), variances_(means_), noise_(noise) {
-    double total = 0;
-    for (Index i = 0; i < targets.rows; ++i) {
-      if (spread.counts[i] < 2) continue;
-      const double weight = weights != nullptr ? (*weights)[i] : 1;
-      means_[i] = spread.means[i];
-      variances_[i] = spread.scatters[i] / (spread.counts[i] - 1);
-      // The mean of finitely many predictions has a variance of its own, which is no part of the bias.
-      systematic_ += weight * (detail::square(means_[i] - targets(i, 0)) - variances_[i] / spread.counts[i]);
-      variance_ += weight * variances_[i];
-      total += weight;
-    }
-    if (total == 0) detail::reject(caller, "no row was left out of two resamples; raise rounds");
-    systematic_ = std::max(systematic_ / total, 0.0);
-    variance_ /= total;
-  }
+               const Eigen::VectorXd* weights, std::optional<double> noise);
 
   /// False for a bootstrap, which sees only noisy targets. Then `squared_bias()` and `noise()` throw.
   [[nodiscard]] bool separates_noise() const { return noise_.has_value(); }
@@ -69,19 +54,9 @@ class BiasVariance {
  private:
   static constexpr const char* caveat = "bootstrap cannot tell bias from noise";
 
-  [[nodiscard]] double separate(std::string_view caller, double value) const {
-    if (!noise_) detail::reject(caller, "a ", caveat, "; use squared_bias_plus_noise(), or a data generator");
-    return value;
-  }
+  [[nodiscard]] double separate(std::string_view caller, double value) const;
 
-  [[nodiscard]] std::string text() const {
-    using detail::to_text;
-    std::vector<detail::TextRow> rows{{noise_ ? "squared bias" : "squared bias + noise", to_text(systematic_)},
-                                      {"variance", to_text(variance_)}};
-    if (noise_) rows.push_back({"noise", to_text(*noise_)});
-    rows.push_back({"expected error", to_text(expected_error())});
-    return detail::format_table(rows, 1) + (noise_ ? "" : detail::join({"A ", caveat, ".\n"}));
-  }
+  [[nodiscard]] std::string text() const;
 
   Eigen::VectorXd means_;
   Eigen::VectorXd variances_;
@@ -91,3 +66,7 @@ class BiasVariance {
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/inference/bias_variance_result.ipp>
+#endif

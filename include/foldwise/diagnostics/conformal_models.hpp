@@ -46,7 +46,7 @@ class ConformalPredictor {
   template <class Features>
   [[nodiscard]] VectorXd predictions(std::string_view caller, const Features& x) const {
     check_columns(caller, x.cols(), inputs_);
-    if constexpr (!accepts_missing) source_of(x).check(caller);
+    if constexpr (!accepts_missing) source_of(x)->check(caller);
     return checked_predictions(caller, model_, x);
   }
 
@@ -56,27 +56,6 @@ class ConformalPredictor {
   Index inputs_;
   Index rows_;
 };
-
-inline Index total_size(const std::vector<VectorXd>& lists) {
-  Index total = 0;
-  for (const VectorXd& list : lists) total += list.size();
-  return total;
-}
-
-/// The CV+ bounds of each row, whose predictions by the folds' models are a column of `centres`. Destroys those.
-inline void bound_rows(const std::vector<VectorXd>& residuals, Index rank, View centres, double* lower, double* upper) {
-  constexpr Index run = 64;
-  const Index runs = divide_up(centres.cols, run);
-  const double each = std::min(1000 * to_double(centres.rows), 20 * to_double(total_size(residuals)));
-  parallel_for(runs, threads_for(runs, each * to_double(centres.cols)), [&](Index index, Index /*worker*/) {
-    ShiftedLists lists(residuals);
-    for (Index i = index * run; i < std::min(centres.cols, (index + 1) * run); ++i) {
-      upper[i] = lists.least(rank, centres.column(i));
-      set_scaled(centres.column(i), -1, centres.column(i), centres.rows);
-      lower[i] = -lists.least(rank, centres.column(i));
-    }
-  });
-}
 
 }  // namespace detail
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <foldwise/detail/search/failures.hpp>
-#include <foldwise/selection/metrics.hpp>
-#include <ostream>
+#include <foldwise/detail/search/score_table.hpp>
 
 namespace foldwise {
 
@@ -11,8 +9,8 @@ struct CurveScores {
   Eigen::MatrixXd scores;     ///< Points x folds.
   Eigen::VectorXd mean;       ///< Over the folds.
   Eigen::VectorXd deviation;  ///< The standard deviation over the folds; 0 if there is only one.
-  Eigen::VectorXd standard_error =
-      {};  ///< Of the mean, as the one-standard-error rule takes it; 0 if there is one fold.
+                              /// Of the mean, as the one-standard-error rule takes it; 0 if there is one fold.
+  Eigen::VectorXd standard_error = {};
 };
 
 /// Scores on the training rows and on the held-out rows, against one quantity.
@@ -25,6 +23,8 @@ struct Curve {
   CurveScores validation;
   /// The folds whose training rows had only one class. They have the score NaN, and do not count.
   std::vector<Index> left_out_folds = {};
+  /// Whether the scores have the units of y, as absolute errors do, rather than those of a variance.
+  bool is_in_target_units = false;
 };
 
 /// Against the values of one parameter, in the caller's order.
@@ -51,28 +51,6 @@ struct LearningCurve : Curve {
   double neighbours_baseline = detail::not_a_number;
 };
 
-namespace detail {
-
-/// Each fold counts by its weight.
-inline CurveScores curve_scores(MatrixXd scores, const VectorXd& fold_weights) {
-  CurveScores result{std::move(scores), {}, {}};
-  const Index folds = fold_weights.size();
-  const double counted = weighted_sum(folds, nullptr, [&](Index fold) { return fold_weights[fold] > 0 ? 1.0 : 0.0; });
-  result.mean = result.deviation = result.standard_error = filled(result.scores.rows(), 0);
-  for (Index i = 0; i < result.mean.size(); ++i) {
-    const auto average = [&](const auto& term) {
-      return weighted_sum(folds, &fold_weights, term) / sum_of(fold_weights);
-    };
-    result.mean[i] = average([&](Index fold) { return result.scores(i, fold); });
-    const double variance = average([&](Index fold) { return square(result.scores(i, fold) - result.mean[i]); });
-    result.deviation[i] = std::sqrt(variance * counted / std::max(1.0, counted - 1));
-    result.standard_error[i] = std::sqrt(variance / std::max(1.0, counted - 1));
-  }
-  return result;
-}
-
-}  // namespace detail
-
 /// A table of the means and deviations.
 inline std::ostream& operator<<(std::ostream& stream, const Curve& curve) {
   using detail::to_text;
@@ -84,17 +62,5 @@ inline std::ostream& operator<<(std::ostream& stream, const Curve& curve) {
   }
   return stream << detail::format_table(rows) + detail::left_out_note(curve.left_out_folds);
 }
-
-namespace detail {
-
-/// A score as a loss that is 0 at best and adds up as a variance does. The best of a rising score is taken to be 1.
-inline double as_variance(const Curve& curve, double score) {
-  if (curve.higher_is_better) return 1 - score;
-  return curve.metric.ends_with(RootMeanSquaredError::name) || curve.metric.ends_with(MeanAbsoluteError::name)
-             ? square(score)
-             : score;
-}
-
-}  // namespace detail
 
 }  // namespace foldwise

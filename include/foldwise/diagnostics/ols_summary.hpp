@@ -1,7 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/fitting/chain.hpp>
 #include <foldwise/detail/inference/ols_inference.hpp>
-#include <foldwise/detail/inference/student_t.hpp>
+#include <foldwise/diagnostics/prediction_intervals.hpp>
 #include <ostream>
 
 namespace foldwise {
@@ -30,30 +31,13 @@ struct Term {
   double variance_inflation = 0;  ///< Infinite if it is not identified; NaN for the intercept.
 };
 
-struct PredictionIntervals {
-  Eigen::VectorXd prediction;
-  Eigen::VectorXd lower;
-  Eigen::VectorXd upper;
-};
-
 /// Classical inference for least squares, under independent normal noise. Vectors have one entry per feature; the
 /// intercept is apart. With no residual degrees of freedom, whatever depends on the noise is NaN.
 class OlsSummary {
  public:
   using Transform = std::function<Eigen::MatrixXd(Eigen::MatrixXd)>;
 
-  OlsSummary(detail::OlsInference fit, const std::vector<std::string>& names, double confidence, Transform transform)
-      : fit_(std::move(fit)),
-        confidence_(confidence),
-        critical_(detail::critical_t(confidence, detail::to_double(fit_.freedom()))),
-        transform_(std::move(transform)) {
-    for (Index j = 0; j < std::ssize(names); ++j) {
-      Term& added =
-          terms_.emplace_back(term(detail::at(names, j), fit_.model.coefficients()[j], fit_.geometry.variance(j)));
-      added.variance_inflation =
-          added.identified ? detail::square(fit_.lengths[j]) * fit_.geometry.variance(j) : detail::infinity;
-    }
-  }
+  OlsSummary(detail::OlsInference fit, const std::vector<std::string>& names, double confidence, Transform transform);
 
   [[nodiscard]] LinearModel model() const { return fit_.model; }
   [[nodiscard]] const std::vector<Term>& terms() const& { return terms_; }
@@ -65,21 +49,13 @@ class OlsSummary {
   [[nodiscard]] Eigen::VectorXd variance_inflation() const { return column(&Term::variance_inflation); }
 
   /// Features x 2: the lower and the upper ends.
-  [[nodiscard]] Eigen::MatrixXd confidence_intervals() const {
-    Eigen::MatrixXd result(std::ssize(terms_), 2);
-    detail::copy(detail::view(column(&Term::lower)), detail::view(result).column_range(0, 1));
-    detail::copy(detail::view(column(&Term::upper)), detail::view(result).column_range(1, 1));
-    return result;
-  }
+  [[nodiscard]] Eigen::MatrixXd confidence_intervals() const;
 
   [[nodiscard]] double intercept() const { return fit_.model.intercept(); }
-  [[nodiscard]] Term intercept_term() const {
-    if (!fit_.has_intercept) detail::reject("OlsSummary::intercept_term", "fit_intercept is false");
-    return term("intercept", intercept(), fit_.geometry.variances_at(detail::zeros(1, std::ssize(terms_)))[0]);
-  }
+  [[nodiscard]] Term intercept_term() const;
 
   /// Of the features; the intercept is not counted.
-  [[nodiscard]] Index rank() const { return fit_.geometry.rank(); }
+  [[nodiscard]] Index rank() const { return fit_.rank; }
   [[nodiscard]] Index degrees_of_freedom() const { return fit_.freedom(); }
   /// The estimated deviation of the noise in a row of weight 1.
   [[nodiscard]] double residual_deviation() const { return std::sqrt(fit_.noise_variance()); }
@@ -87,17 +63,11 @@ class OlsSummary {
 
   /// Without an intercept it is measured from zero, not from the mean. NaN if there is nothing to explain.
   [[nodiscard]] double r_squared() const { return 1 - unexplained(); }
-  [[nodiscard]] double adjusted_r_squared() const {
-    return fit_.freedom() > 0 ? 1 - unexplained() * detail::to_double(fit_.rows - (fit_.has_intercept ? 1 : 0)) /
-                                        detail::to_double(fit_.freedom())
-                              : detail::not_a_number;
-  }
+  [[nodiscard]] double adjusted_r_squared() const;
 
   /// As in R, the noise variance counts as a parameter.
-  [[nodiscard]] double aic() const { return deviance() + 2 * detail::to_double(fit_.parameters() + 1); }
-  [[nodiscard]] double bic() const {
-    return deviance() + std::log(detail::to_double(fit_.rows)) * detail::to_double(fit_.parameters() + 1);
-  }
+  [[nodiscard]] double aic() const;
+  [[nodiscard]] double bic() const;
 
   /// Where new observations at the rows of `x` will lie, if they have the precisions `weights` (by default 1). The
   /// interval is infinite for a row that breaks a collinearity of the training rows.
@@ -109,74 +79,18 @@ class OlsSummary {
   friend std::ostream& operator<<(std::ostream& stream, const OlsSummary& summary) { return stream << summary.text(); }
 
  private:
-  [[nodiscard]] Term term(std::string name, double estimate, double variance) const {
-    const bool identified = detail::is_finite(variance);
-    const double error = identified ? std::sqrt(fit_.noise_variance()) * std::sqrt(variance) : detail::not_a_number;
-    const double t = estimate / error;
-    return {std::move(name),
-            estimate,
-            identified,
-            error,
-            t,
-            detail::two_sided_p(t, detail::to_double(fit_.freedom())),
-            estimate - critical_ * error,
-            estimate + critical_ * error,
-            detail::not_a_number};
-  }
+  [[nodiscard]] Term term(std::string name, double estimate, double variance) const;
 
-  [[nodiscard]] Eigen::VectorXd column(double Term::* member) const {
-    Eigen::VectorXd result(std::ssize(terms_));
-    for (Index j = 0; j < result.size(); ++j) result[j] = detail::at(terms_, j).*member;
-    return result;
-  }
+  [[nodiscard]] Eigen::VectorXd column(double Term::* member) const;
 
-  [[nodiscard]] double unexplained() const {
-    const double total = detail::square(fit_.lengths[fit_.lengths.size() - 1]);
-    return total > 0 ? fit_.rss / total : detail::not_a_number;
-  }
+  [[nodiscard]] double unexplained() const;
 
   /// -2 log likelihood
-  [[nodiscard]] double deviance() const {
-    const double n = detail::to_double(fit_.rows);
-    return fit_.freedom() > 0 ? n * (std::log(2 * std::numbers::pi * fit_.rss / n) + 1) - fit_.log_weights
-                              : detail::not_a_number;
-  }
+  [[nodiscard]] double deviance() const;
 
-  [[nodiscard]] PredictionIntervals intervals_at(const Eigen::MatrixXd& x, const Eigen::VectorXd& weights) const {
-    if (weights.size() > 0) detail::check_weights("OlsSummary::prediction_intervals", weights, x.rows());
-    const Eigen::VectorXd prediction = fit_.model.predict(x);
-    const Eigen::VectorXd variances = fit_.geometry.variances_at(x);
-    PredictionIntervals result{prediction, prediction, prediction};
-    for (Index i = 0; i < x.rows(); ++i) {
-      const double variance = variances[i] + (weights.size() > 0 ? 1 / weights[i] : 1);
-      const double half_width =
-          detail::is_infinite(variance) ? variance : critical_ * residual_deviation() * std::sqrt(variance);
-      result.lower[i] -= half_width;
-      result.upper[i] += half_width;
-    }
-    return result;
-  }
+  [[nodiscard]] PredictionIntervals intervals_at(const Eigen::MatrixXd& x, const Eigen::VectorXd& weights) const;
 
-  [[nodiscard]] std::string text() const {
-    using detail::join;
-    const auto cell = [](double value, int digits) {
-      return detail::is_nan(value) ? "-" : detail::to_text(value, digits);
-    };
-    const std::string level = join({100 * confidence_, "%"});
-    std::vector<detail::TextRow> rows{
-        {"term", "estimate", "standard error", "t", "p", level + " lower", level + " upper", "VIF"}};
-    const auto add = [&](const Term& t) {
-      rows.push_back({t.name, cell(t.estimate, 6), cell(t.standard_error, 6), cell(t.t_value, 4), cell(t.p_value, 3),
-                      cell(t.lower, 6), cell(t.upper, 6), cell(t.variance_inflation, 3)});
-      if (!t.identified) rows.back().emplace_back("not identified");
-    };
-    if (fit_.has_intercept) add(intercept_term());
-    for (const Term& t : terms_) add(t);
-    return join({detail::format_table(rows, 1), fit_.rows, " rows; rank ", rank(), " of ", terms_.size(),
-                 " features; residual deviation ", cell(residual_deviation(), 6), " on ", degrees_of_freedom(),
-                 " degrees of freedom\nR^2 ", cell(r_squared(), 6), "; adjusted R^2 ", cell(adjusted_r_squared(), 6),
-                 "; AIC ", cell(aic(), 6), "; BIC ", cell(bic(), 6), "\n"});
-  }
+  [[nodiscard]] std::string text() const;
 
   detail::OlsInference fit_;
   double confidence_;
@@ -186,13 +100,6 @@ class OlsSummary {
 };
 
 namespace detail {
-
-inline std::vector<std::string> numbered_names(Index count) {
-  std::vector<std::string> names;
-  names.reserve(to_size(count));
-  for (Index j = 0; j < count; ++j) names.push_back(join({"x", j}));
-  return names;
-}
 
 /// Carries names and rows through the fitted transformers, which are all of `fitted` but the last.
 template <class Fitted, std::size_t... I>
@@ -225,10 +132,9 @@ template <class E, FeatureData X, VectorData Y>
   if (!(options.confidence > 0 && options.confidence < 1))
     detail::reject(caller, "confidence is ", options.confidence, "; it must be between 0 and 1");
   if (!options.names.empty()) detail::check_names(caller, options.names, x.cols());
-  auto fitted =
-      detail::fit_steps(caller, detail::steps_of(estimator), x, detail::as_targets(y),
-                        {.weights = detail::optional_weights(options.weights)},
-                        [](const OLS& last, const TrainingSet& set) { return detail::OlsInference(last, set); });
+  auto fitted = detail::fit_steps(caller, detail::steps_of(estimator), x, detail::as_targets(y),
+                                  {.weights = detail::optional_weights(options.weights)},
+                                  [](const OLS& last, const TrainingSet& set) { return detail::infer(last, set); });
   return detail::summary_through(
       std::move(fitted), options.names.empty() ? detail::numbered_names(x.cols()) : options.names, options.confidence,
       std::make_index_sequence<detail::last_index<detail::StepsOf<E>>>());
@@ -240,3 +146,7 @@ template <FeatureData X, VectorData Y>
 }
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/inference/ols_summary.ipp>
+#endif

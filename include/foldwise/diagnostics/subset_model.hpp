@@ -4,21 +4,6 @@
 #include <foldwise/preprocessing/pipeline_model.hpp>
 
 namespace foldwise {
-namespace detail {
-
-/// A copy of the chosen columns of `x`, whose source is `source`: sparse if it is, and otherwise a `MatrixXd`.
-template <FeatureData X>
-FeaturesOf<X> take_columns(const X& x, const Source& source, IndexSpan columns) {
-  if constexpr (SparseData<X>) {
-    return take_rows(x.transpose(), columns).transpose();
-  } else {
-    MatrixXd result = allocate(source.rows(), std::ssize(columns));
-    if (result.size() > 0) source.read(consecutive(source.rows()), columns, result);
-    return result;
-  }
-}
-
-}  // namespace detail
 
 /// A model that was fitted on some of the columns of X, and predicts from all of them.
 template <class Model>
@@ -31,11 +16,7 @@ class SubsetModel {
       : model_(std::move(model)), features_(std::move(features)), inputs_(inputs) {
     constexpr const char* caller = "SubsetModel";
     detail::check_at_least(caller, "inputs", inputs, 0);
-    for (Index k = 0; k < std::ssize(features_); ++k) {
-      const Index feature = detail::at(features_, k);
-      if (feature < (k > 0 ? detail::at(features_, k - 1) + 1 : 0) || feature >= inputs)
-        detail::reject(caller, "features(", k, ") is ", feature, "; they must ascend, from 0 to below ", inputs);
-    }
+    detail::check_ascending(caller, "features", features_, inputs);
     if constexpr (detail::FittedLinear<Model>) {
       if (model_.fits().centre.size() != std::ssize(features_))
         detail::reject(caller, "the model has ", model_.fits().centre.size(), " features, not ", features_.size());
@@ -71,8 +52,8 @@ class SubsetModel {
   [[nodiscard]] detail::FeaturesOf<X> narrow(std::string_view caller, const X& x) const {
     detail::check_columns(caller, x.cols(), inputs_);
     const auto source = detail::source_of(x);
-    if constexpr (!accepts_missing) source.check(caller);
-    return detail::take_columns(x, source, features_);
+    if constexpr (!accepts_missing) source->check(caller);
+    return detail::take_block(x, *source, detail::consecutive(x.rows()), features_);
   }
 
   Model model_;

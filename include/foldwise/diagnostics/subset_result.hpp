@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/diagnostics/subset_model.hpp>
-#include <foldwise/selection/options.hpp>
 
 namespace foldwise {
 
@@ -33,12 +32,7 @@ class SubsetScores {
   [[nodiscard]] const std::vector<ScoredSubset>& subsets() const& { return subsets_; }
   [[nodiscard]] std::vector<ScoredSubset> subsets() const&& { return subsets_; }
 
-  [[nodiscard]] ScoredSubset best_of_size(Index size) const {
-    for (const ScoredSubset& subset : subsets_) {
-      if (std::ssize(subset.features) == size) return subset;
-    }
-    detail::reject("SubsetScores::best_of_size", "no subset of size ", size, " has a score");
-  }
+  [[nodiscard]] ScoredSubset best_of_size(Index size) const;
 
   [[nodiscard]] std::string metric_name() const { return metric_name_; }
   /// `Method::moments` or `Method::refits`.
@@ -52,38 +46,12 @@ class SubsetScores {
   friend std::ostream& operator<<(std::ostream& stream, const SubsetScores& scores) { return stream << scores.text(); }
 
  private:
-  [[nodiscard]] std::string list(const std::vector<Index>& features) const {
-    std::string result;
-    for (const Index j : features) {
-      result += result.empty() ? "" : " ";
-      result += names_.empty() ? detail::join({"x", j}) : detail::at(names_, j);
-    }
-    return features.empty() ? "(none)" : result;
-  }
+  [[nodiscard]] std::string list(const std::vector<Index>& features) const;
 
   /// A long subset that extends the one above it shows only what it adds.
-  [[nodiscard]] std::string label(Index k) const {
-    constexpr std::size_t longest = 8;
-    std::vector<Index> features = detail::at(subsets_, k).features;
-    if (k == 0 || features.size() <= longest) return list(features);
-    const std::vector<Index>& above = detail::at(subsets_, k - 1).features;
-    if (!std::ranges::includes(features, above)) return list(features);
-    std::erase_if(features, [&](Index j) { return std::ranges::binary_search(above, j); });
-    return "+ " + list(features);
-  }
+  [[nodiscard]] std::string label(Index k) const;
 
-  [[nodiscard]] std::string text() const {
-    const bool has_errors = !detail::is_nan(subsets_.front().standard_error);
-    std::vector<detail::TextRow> rows{{"features", "size", metric_name_}};
-    if (has_errors) rows[0].emplace_back("standard error");
-    for (Index k = 0; k < std::ssize(subsets_); ++k) {
-      const ScoredSubset& subset = detail::at(subsets_, k);
-      rows.push_back({label(k), detail::join({subset.features.size()}), detail::to_text(subset.score)});
-      if (has_errors) rows.back().push_back(detail::to_text(subset.standard_error, 3));
-      if (k == best_) rows.back().emplace_back(detail::winner_mark(selection_));
-    }
-    return detail::format_table(rows, 1) + detail::left_out_note(left_out_folds_);
-  }
+  [[nodiscard]] std::string text() const;
 
   std::vector<ScoredSubset> subsets_;
   Index best_;
@@ -111,3 +79,7 @@ class SubsetResult : public SubsetScores {
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/subsets/subset_result.ipp>
+#endif

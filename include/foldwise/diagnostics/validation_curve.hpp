@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/diagnostics/curve.hpp>
+#include <foldwise/detail/curves/curve_scores.hpp>
 #include <foldwise/selection/grid_search.hpp>
 
 namespace foldwise {
@@ -15,18 +15,17 @@ template <class Factory, class Value, FeatureData X, DenseData Y, class S, Metri
   constexpr const char* caller = "validation_curve";
   ValidationCurve curve;
   if constexpr (check_types<E, X, Y, S, M>()) {
-    Evaluation<E, X, Y> evaluation(caller, listed(caller, grid), x, y, splitter, options);
-    const std::vector<E>& estimators = evaluation.candidates();
-    const std::vector<ScoreTable> tables = evaluation.score_to_choose(metric, {Side::test, Side::training});
-    curve.best_index = tables[0].choose(
-        caller, options.selection, [&](Index a, Index b) { return simpler(at(estimators, a), at(estimators, b)); });
+    const auto inputs = checked_inputs<E>(caller, x, y, context_from(options));
+    const Folds folds = folds_of(inputs.data, splitter);
+    Search search(listed(caller, grid), inputs, folds, options.progress);
+    const std::vector<ScoreTable> tables = search.score_to_choose(metric, {Side::test, Side::training});
+    curve.best_index = choose_estimator(caller, tables[0], options.selection, search.candidates());
     curve.axis = grid.labels(0).names.front();
     curve.values.resize(std::ssize(grid));
     for (Index i = 0; i < curve.values.size(); ++i)
       curve.values[i] = static_cast<double>(std::get<0>(grid.parameters(i)));
     curve.left_out_folds = tables[0].left_out().folds;
-    curve.metric = tables[0].metric_name();
-    curve.higher_is_better = tables[0].metric().higher_is_better;
+    set_metric(curve, tables[0].metric());
     curve.validation = curve_scores(tables[0].scores(), tables[0].fold_weights());
     curve.training = curve_scores(tables[1].scores(), tables[1].fold_weights());
   }

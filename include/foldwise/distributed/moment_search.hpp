@@ -44,7 +44,7 @@ template <FitsFromMoments E>
                                          const AlphaGridOptions& options = {}) {
   using namespace detail;
   check_no_weights("alpha_grid", options.weights);
-  return alphas_across(options, [&] {
+  return alphas_across(options.count, options.min_ratio, [&] {
     const SummarisedData summarised("alpha_grid", moments);
     const SummarisedData::Rows rows(summarised);
     TrainingSet set(summarised.data(), rows);
@@ -70,18 +70,16 @@ template <std::ranges::sized_range Candidates, Splitter S, detail::Metrics M>
     if (!scoring.scorer->traits().takes_squares)
       reject(caller, "the metric needs the rows; moments give only mean_squared_error, its root and r2_score");
   }
-  const SummarisedData summarised(caller, moments, options.memory_limit);
+  SummarisedData summarised(caller, moments, options.memory_limit);
+  summarised.prepare_for_splits();
   const Index folds = std::ssize(moments.folds());
   if (folds < 2) reject(caller, "the moments have rows in only one fold; a search needs two or more");
-  const Folds splits(caller, splitter, filled(folds, 0), options.memory_limit);
+  const Folds splits = Folds::of(caller, splitter, filled(folds, 0), options.memory_limit);
   const std::vector<E> estimators = listed(caller, candidates);
-  const MomentScores scores(
-      summarised, splits,
-      families_of(caller, steps_of_each(estimators), consecutive(std::ssize(estimators)), moments.features()),
-      std::ssize(estimators), ThreadSafe<E>, options.progress);
-  std::vector<ScoreTable> tables;
-  tables.reserve(scorings.size());
-  for (const Scoring& scoring : scorings) tables.push_back(scores.table(*scoring.scorer));
+  const Index count = std::ssize(estimators);
+  std::vector<ScoreTable> tables = score_moments(
+      summarised, splits, paths_of(caller, steps_of_each(estimators), consecutive(count), moments.features()), count,
+      scorings, ThreadSafe<E>, options.progress);
   return conclude_search(caller, candidates, estimators, std::move(tables), options.selection,
                          [&](Index best) { return fit_summarised(at(estimators, best), summarised); });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/ensemble/bootstrap.hpp>
 #include <foldwise/ensemble/bagging_model.hpp>
 
@@ -10,26 +11,6 @@ template <class E, class X, class Y>
 concept FitsWithWeights = requires(const E& estimator, const X& x, const Y& y, const VectorXd& weights) {
   estimator.fit(x, y, weights);
 } || requires(const E& estimator, const X& x, const Y& y, const Weights& weights) { estimator.fit(x, y, weights); };
-
-inline void check_fraction(std::string_view caller, std::string_view name, double fraction) {
-  if (!(fraction > 0 && fraction <= 1)) reject(caller, name, " is ", fraction, "; it must be above 0 and at most 1");
-}
-
-/// A regression has no `classes`.
-inline OutOfBag score_out_of_bag(const BallotBox& box, const Dataset& data, const Classes& classes) {
-  OutOfBag result{box.rows(), box.means()};
-  const Eigen::VectorXi labels = classes.size() > 0 ? winners(result.predictions, classes) : Eigen::VectorXi();
-  const VectorXd weights = data.weights_of(result.rows);
-  const double total = sum_of(weights) * to_double(data.targets());
-  for (Index i = 0; i < weights.size(); ++i) {
-    for (Index t = 0; t < data.targets(); ++t) {
-      const double truth = data.y(at(result.rows, i), t);
-      const double loss = classes.size() > 0 ? (labels[i] == truth ? 0 : 1) : square(result.predictions(i, t) - truth);
-      result.error += weights[i] / total * loss;
-    }
-  }
-  return result;
-}
 
 }  // namespace detail
 
@@ -104,7 +85,7 @@ struct Bagging {
     check_fraction(caller, "sample_fraction", sample_fraction);
     check_fraction(caller, "feature_fraction", feature_fraction);
     const auto source = source_of(x);
-    const Dataset data = checked_dataset(caller, source, y, context, accepts_missing);
+    const Dataset data = checked_dataset(caller, *source, y, context, accepts_missing);
     data.check_features();
     const Bootstrap bootstrap(data, sample_fraction);
     Classes classes;
@@ -130,10 +111,11 @@ struct Bagging {
       Random random(at(seeds, number));
       const Indices features = random.distinct(Bootstrap::share_of(x.cols(), feature_fraction), x.cols());
       Bag bag = classes.size() > 1 ? bootstrap.draw_mixed(random) : bootstrap.draw(random);
-      const FeaturesOf<X> bag_x = take_block(x, source, bag.rows, features);
+      const FeaturesOf<X> bag_x = take_block(x, *source, bag.rows, features);
       const Y bag_y = select_rows(y, bag.rows);
       const E fitting = for_features(data, detail::for_rows(estimator, bag.rows), features);
-      Model model = fit_estimator(caller, fitting, bag_x, bag_y, {optional_weights(bag.weights), data.memory_limit});
+      Model model =
+          fit_estimator(caller, fitting, bag_x, bag_y, {optional_weights(bag.weights), data.memory_limit, data.meter});
       Outcome& outcome =
           at(latest, worker)
               .emplace(Outcome{{std::move(model), features}, out_of_bag ? std::move(bag.left_out) : Indices()});
@@ -141,7 +123,7 @@ struct Bagging {
       if constexpr (GivesProbabilities<Model>) member.classes = classes_of(caller, member.model, bag_y).vector();
       if (outcome.left_out.empty()) return;
       outcome.ballot = ballot_of(caller, member.model, member.classes,
-                                 take_block(x, source, outcome.left_out, features), classes, y.cols());
+                                 take_block(x, *source, outcome.left_out, features), classes, y.cols());
     };
     parallel_for_in_order(bags, threads, fit_member, [&](Index /*number*/, Index worker) {
       Outcome& outcome = at(latest, worker).value();

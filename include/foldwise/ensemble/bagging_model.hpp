@@ -4,30 +4,6 @@
 
 namespace foldwise {
 
-/// How the training rows fared with the members that did not see them. `save` leaves out `rows` and `predictions`.
-struct OutOfBag {
-  /// Ascending: those that have weight, and that some member's sample left out.
-  std::vector<Index> rows = {};
-  /// For each of `rows`, those members' mean prediction (a column per target) or mean share of each class.
-  Eigen::MatrixXd predictions = {};
-  /// The weighted mean squared error over `rows`, or the share of them that are misclassified. 0 if there are none.
-  double error = 0;
-  /// The number of rows that `error` covers, also where `rows` was left out. A model counts `rows` if this is 0.
-  Index scored_rows = 0;
-};
-
-namespace detail {
-
-inline void check_ascending(std::string_view caller, std::string_view name, IndexSpan indices, Index end) {
-  for (Index i = 0; i < std::ssize(indices); ++i) {
-    const Index index = at(indices, i);
-    if (index <= (i > 0 ? at(indices, i - 1) : -1) || index >= end)
-      reject(caller, name, "(", i, ") is ", index, "; they must ascend from 0 or more, and stay below ", end);
-  }
-}
-
-}  // namespace detail
-
 /// A fitted `Bagging`. Members that predict integers or have `predict_proba` vote, and others are averaged.
 template <Predictor Model>
 class BaggingModel {
@@ -103,14 +79,14 @@ class BaggingModel {
     using namespace detail;
     check_columns(caller, x.cols(), inputs_);
     const auto source = source_of(x);
-    if (!accepts_missing) source.check(caller);
+    if (!accepts_missing) source->check(caller);
     const Indices rows = consecutive(x.rows());
     BallotBox box(x.rows(), ballot_width(), classifies);
     for (const Member& member : members_) {
       const auto hear = [&](const auto& features) {
         box.add(rows, ballot_of(caller, member.model, member.classes, features, classes_, targets_));
       };
-      std::ssize(member.features) == inputs_ ? hear(x) : hear(take_block(x, source, rows, member.features));
+      std::ssize(member.features) == inputs_ ? hear(x) : hear(take_block(x, *source, rows, member.features));
     }
     return box.means();
   }

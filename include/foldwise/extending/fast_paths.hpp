@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/concepts.hpp>
 #include <foldwise/core/row_selection.hpp>
 #include <foldwise/extending/training_set.hpp>
 
@@ -25,25 +26,40 @@ concept MomentEstimator = Shareable<E> && requires(const E& estimator, const Tra
   { estimator.solve(set) } -> std::same_as<LinearFits>;
 };
 
-/// It can solve for many values of its member `alpha` at once. They are given in descending order.
+/// The order in which a path takes its values. It starts at the simplest model.
+enum class PathOrder : std::uint8_t { descending, ascending };
+
+/// The setting along which an estimator has a path, if that is not its `double alpha`. An estimator declares
+/// `static constexpr PathParameter path_parameter{&Own::components, "components", PathOrder::ascending};`.
+template <class E, class Value>
+struct PathParameter {
+  constexpr PathParameter(Value E::* its_member, const char* its_name, PathOrder its_order = PathOrder::descending)
+      : member(its_member), name(its_name), order(its_order) {}
+
+  Value E::* member;
+  const char* name;
+  PathOrder order;
+};
+
+/// It can solve for many values of its path parameter at once. They are given in the path's order.
 template <class E>
 concept PathEstimator =
-    MomentEstimator<E> && requires(E estimator, const TrainingSet& set, std::span<const double> alphas) {
-      { estimator.alpha } -> std::same_as<double&>;
-      { std::as_const(estimator).solve_path(set, alphas) } -> std::same_as<LinearFits>;
+    MomentEstimator<E> && (requires { E::path_parameter.member; } || std::same_as<decltype(E::alpha), double>) &&
+    requires(const E& estimator, const TrainingSet& set, std::span<const double> values) {
+      { estimator.solve_path(set, values) } -> std::same_as<LinearFits>;
     };
 
 /// Asks for each row's prediction by the model fitted on all the other rows.
 struct LeaveOneOutRequest {
   const TrainingSet& set;
-  /// Descending. An estimator that has no path gets one, which it ignores.
+  /// The values of the path, in its order. An estimator that has no path gets one, which it ignores.
   std::span<const double> alphas;
   /// Null, or what made `set.map()`: the map has to be fitted without the row too.
-  const detail::Callback<AffineMap(const ColumnSummary&)>* fit_map;
-  /// `deliver(rows, first_alpha, predictions)`, from any thread. An `Eigen::MatrixXd` variable serves. It has a column
-  /// for each of `rows`, and a row for each target at each alpha from `first_alpha` on. A row that is not delivered at
-  /// every alpha, or whose first prediction in a delivery is NaN, is refitted.
-  detail::Callback<void(std::span<const Index>, Index, detail::ConstView)> deliver;
+  const std::function<AffineMap(const ColumnSummary&)>* fit_map;
+  /// `deliver(rows, first_alpha, predictions)`, from any thread. The predictions have a column for each of `rows`,
+  /// and a row for each target at each alpha from `first_alpha` on. A row that is not delivered at every alpha, or
+  /// whose first prediction in a delivery is NaN, is refitted.
+  std::function<void(std::span<const Index>, Index, const Eigen::MatrixXd&)> deliver;
 };
 
 /// It has a leave-one-out formula.
@@ -59,18 +75,4 @@ concept AffineTransformer = Shareable<T> && requires(const T& transformer, const
   { transformer.fit_columns(columns).affine_map() } -> std::convertible_to<AffineMap>;
 };
 
-namespace detail {
-
-/// An estimator that has no use for moments. If its minimum is unique it can start from a `TrainingSet::hint()`;
-/// otherwise the start, which has seen the test rows, would choose among the minima.
-template <class E>
-concept IteratesOverRows = requires(const E& estimator) { estimator.has_strictly_convex_penalty(); };
-
-/// A transformer whose columns are monomials that do not depend on the data.
-template <class T>
-concept Expansion = Shareable<T> && requires(const T& transformer, Index inputs) {
-  { transformer.fit_width(inputs).monomials() } -> std::convertible_to<Monomials>;
-};
-
-}  // namespace detail
 }  // namespace foldwise

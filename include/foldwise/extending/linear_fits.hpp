@@ -13,6 +13,12 @@ struct AffineMap {
   [[nodiscard]] bool is_identity() const { return scale.size() == 0; }
 };
 
+/// How the scores of linear functions relate to the targets.
+enum class Link : std::uint8_t {
+  identity,  ///< The scores are the predictions.
+  logit,     ///< They are log odds: of the second of two classes, or of each class up to a common shift.
+};
+
 /// What a linear solver returns: several linear functions, one per column of `coefficients`. With several alphas
 /// and targets, column `alpha * targets + target` holds that pair. Function k of x is
 /// levels[k] + (x[features] - centre) . coefficients.col(k), or equally intercepts[k] + x[features] .
@@ -35,7 +41,8 @@ struct LinearFits {
   Eigen::MatrixXd coefficients;
   Eigen::VectorXd levels;
   Eigen::VectorXd intercepts;
-  /// A classifier's; its scores then take the place of the targets.
+  Link link = Link::identity;
+  /// Only a classifier has classes. Its scores then take the place of the targets.
   detail::Classes classes;
 };
 

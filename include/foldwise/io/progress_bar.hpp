@@ -3,6 +3,7 @@
 #include <chrono>
 #include <foldwise/core/progress.hpp>
 #include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/base/numbers.hpp>
 #include <iostream>
 #include <ostream>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/base/numbers.hpp>
 #include <optional>
 
 namespace foldwise {

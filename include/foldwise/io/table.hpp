@@ -2,6 +2,7 @@
 
 #include <foldwise/core/parallel.hpp>
 #include <foldwise/detail/csv/columns.hpp>
+#include <memory>
 
 namespace foldwise {
 

@@ -12,32 +12,12 @@ struct AlphaGridOptions {
   Numbers weights = {};
 };
 
-namespace detail {
-
-/// The options are checked before `find_range` reads any data.
-inline VectorXd alphas_across(const AlphaGridOptions& options, Callback<AlphaRange()> find_range) {
-  constexpr const char* caller = "alpha_grid";
-  check_at_least(caller, "count", options.count, 1);
-  if (options.min_ratio && !(*options.min_ratio > 0 && *options.min_ratio <= 1))
-    reject(caller, "min_ratio is ", *options.min_ratio, "; it must be above 0 and at most 1");
-  const AlphaRange range = find_range();
-  return geomspace(range.largest, options.min_ratio ? range.largest * *options.min_ratio : range.least, options.count);
-}
-
-template <class E, class X, class Y>
-AlphaRange alpha_range_of(const E& estimator, const X& x, const Y& y, const FitContext& context) {
-  return with_final_set("alpha_grid", estimator, x, y, context,
-                        [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
-}
-
-}  // namespace detail
-
 /// Descending alphas, with a constant ratio, that span the models which `estimator` can fit to the data.
 template <HasPath E, FeatureData X, DenseData Y>
   requires detail::AcceptsTargets<E, Y>
 [[nodiscard]] Eigen::VectorXd alpha_grid(const E& estimator, const X& x, const Y& y,
                                          const AlphaGridOptions& options = {}) {
-  return detail::alphas_across(options, [&] {
+  return detail::alphas_across(options.count, options.min_ratio, [&] {
     return detail::alpha_range_of(estimator, x, y, {.weights = detail::optional_weights(options.weights)});
   });
 }
@@ -67,7 +47,7 @@ struct AlphaCandidates {
 
   [[nodiscard]] std::vector<E> at(std::span<const double> alphas) const {
     std::vector<E> candidates;
-    for (const double alpha : alphas) candidates.push_back(detail::with_alpha(estimator, alpha));
+    for (const double alpha : alphas) candidates.push_back(detail::with_path_value(estimator, alpha));
     return candidates;
   }
 
@@ -76,7 +56,7 @@ struct AlphaCandidates {
       const X& x, const Y& y, const detail::FitContext& context) const {
     AlphaRange range;
     const Eigen::VectorXd alphas = detail::alphas_across(
-        {count, min_ratio}, [&] { return range = detail::alpha_range_of(estimator, x, y, context); });
+        count, min_ratio, [&] { return range = detail::alpha_range_of(estimator, x, y, context); });
     return {alphas, range.probe};
   }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/fitting/extended_model.hpp>
-#include <foldwise/detail/solvers/descent/ball.hpp>
+#include <foldwise/detail/solvers/ball/ball.hpp>
 #include <foldwise/linear/elastic_net.hpp>
 
 namespace foldwise {
@@ -32,7 +32,7 @@ ConstrainedModel fit_in_ball(std::string_view caller, double radius, const X& x,
   check_radius(caller, radius);
   const auto source = source_of(x);
   const auto& targets = as_targets(y);
-  BallSolution solution = solve(TrainingSet(checked_dataset(caller, source, targets, context)));
+  BallSolution solution = solve(TrainingSet(checked_dataset(caller, *source, targets, context)));
   return {LinearModel(std::move(solution.fits), x.cols()), solution.alpha};
 }
 

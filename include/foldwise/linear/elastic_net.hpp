@@ -1,37 +1,9 @@
 #pragma once
 
-#include <foldwise/detail/solvers/lasso/alpha_range.hpp>
+#include <foldwise/detail/solvers/lasso/elastic_net_path.hpp>
 #include <foldwise/linear/linear_model.hpp>
 
 namespace foldwise {
-namespace detail {
-
-template <class E>
-ElasticNetSettings checked_settings(const E& estimator, double l1_ratio, const TrainingSet& set) {
-  const std::string_view caller = set.data().caller;
-  const Index factors = estimator.penalty_factors.size();
-  if (!(l1_ratio >= 0 && l1_ratio <= 1)) reject(caller, "l1_ratio is ", l1_ratio, "; it must be from 0 to 1");
-  if (factors > 0 && factors != set.features()) {
-    reject(caller, "penalty_factors has ", factors, " values for ", set.features(), " features; give one per feature");
-  }
-  for (Index j = 0; j < factors; ++j) {
-    const double factor = estimator.penalty_factors[j];
-    if (!(factor >= 0)) reject(caller, "penalty_factors(", j, ") is ", factor, "; it must be 0 or more");
-  }
-  check_non_negative(caller, "tolerance", estimator.tolerance);
-  check_at_least(caller, "max_iterations", estimator.max_iterations, 1);
-  LassoSolver solver = LassoSolver::automatic;
-  if constexpr (requires { estimator.solver; }) solver = estimator.solver;
-  return {.l1_ratio = l1_ratio,
-          .fit_intercept = estimator.fit_intercept,
-          .penalty_factors = as_span(estimator.penalty_factors),
-          .positive = estimator.positive,
-          .tolerance = estimator.tolerance,
-          .max_iterations = estimator.max_iterations,
-          .solver = solver};
-}
-
-}  // namespace detail
 
 /// Minimises RSS / 2n + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2). The intercept is not penalised.
 struct ElasticNet {
@@ -78,12 +50,16 @@ struct ElasticNet {
     return solve_path(set, {&alpha, 1});
   }
 
-  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
-    return detail::elastic_net_path(set, detail::checked_settings(*this, l1_ratio, set), alphas);
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas,
+                                      const detail::SolveOptions& options = {}) const {
+    return detail::elastic_net_path(set, detail::checked_settings(*this, l1_ratio, set), alphas, options);
   }
 
   [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
     return detail::elastic_net_alpha_range(set, detail::checked_settings(*this, l1_ratio, set));
+  }
+  [[nodiscard]] detail::Objective objective(const TrainingSet& set) const {
+    return {.alpha = alpha, .penalty = detail::checked_settings(*this, l1_ratio, set)};
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/fitting/extended_model.hpp>
+#include <foldwise/detail/fitting/protocol.hpp>
 #include <foldwise/detail/solvers/descent/gradient_descent.hpp>
 #include <foldwise/linear/lasso.hpp>
 #include <foldwise/linear/logistic_regression.hpp>
@@ -8,30 +9,10 @@
 #include <foldwise/linear/ridge.hpp>
 
 namespace foldwise {
-namespace detail {
-
-inline DescentObjective descent_objective(const OLS& ols, const TrainingSet& /*set*/) {
-  return {.penalty = {.l1_ratio = 0, .fit_intercept = ols.fit_intercept}};
-}
-inline DescentObjective descent_objective(const Ridge& ridge, const TrainingSet& /*set*/) {
-  return {.alpha = ridge.alpha, .penalty = {.l1_ratio = 0, .fit_intercept = ridge.fit_intercept}, .is_summed = true};
-}
-inline DescentObjective descent_objective(const Lasso& lasso, const TrainingSet& set) {
-  return {.alpha = lasso.alpha, .penalty = checked_settings(lasso, 1, set)};
-}
-inline DescentObjective descent_objective(const ElasticNet& net, const TrainingSet& set) {
-  return {.alpha = net.alpha, .penalty = checked_settings(net, net.l1_ratio, set)};
-}
-inline DescentObjective descent_objective(const LogisticRegression& logistic, const TrainingSet& set) {
-  return {logistic.alpha, checked_settings(logistic, logistic.l1_ratio, set), true, logistic.balanced};
-}
-
-}  // namespace detail
 
 /// An estimator whose objective `GradientDescent` knows. A type derived from one may mean another, so it is not.
 template <class E>
-concept Descendable = std::same_as<E, OLS> || std::same_as<E, Ridge> || std::same_as<E, Lasso> ||
-                      std::same_as<E, ElasticNet> || std::same_as<E, LogisticRegression>;
+concept Descendable = detail::DeclaresObjective<E>;
 
 /// A `LinearModel` or a `LogisticModel`, with the record of the descent that found it.
 template <class Plain>
@@ -65,8 +46,7 @@ class DescentModel : public detail::ExtendedModel<Plain> {
 /// is scaled so that its loss is a mean: RSS / 2n, or the log loss / n.
 template <Descendable Objective = Ridge>
 struct GradientDescent {
-  using Model =
-      DescentModel<std::conditional_t<std::same_as<Objective, LogisticRegression>, LogisticModel, LinearModel>>;
+  using Model = DescentModel<ModelOf<Objective>>;
 
   /// Its own `tolerance` and `max_iterations` play no part.
   Objective objective = {};
@@ -96,7 +76,7 @@ struct GradientDescent {
   [[nodiscard]] bool simpler_than(const GradientDescent& other) const {
     if (detail::simpler(objective, other.objective)) return true;
     if (detail::simpler(other.objective, objective)) return false;
-    if (radius != other.radius) return radius.value_or(detail::infinity) < other.radius.value_or(detail::infinity);
+    if (radius != other.radius) return radius && (!other.radius || *radius < *other.radius);
     return tolerance == 0 && (other.tolerance > 0 || max_iterations < other.max_iterations);
   }
   friend bool operator==(const GradientDescent&, const GradientDescent&) = default;
@@ -107,7 +87,7 @@ struct GradientDescent {
 
   template <FeatureData X, VectorData Y>
   [[nodiscard]] Model fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
-    return fit_source(detail::source_of(x), detail::as_targets(y), context);
+    return fit_source(*detail::source_of(x), detail::as_targets(y), context);
   }
 
  private:
@@ -115,17 +95,13 @@ struct GradientDescent {
                                  const detail::FitContext& context) const {
     constexpr const char* caller = "GradientDescent::fit";
     const TrainingSet set(detail::checked_dataset(caller, x, y, context));
-    const detail::DescentObjective goal = detail::descent_objective(objective, set);
-    detail::check_non_negative(caller, "alpha", goal.alpha);
+    const detail::Objective goal = objective.objective(set);
     const detail::DescentSettings settings{.learning_rate = learning_rate,
                                            .radius = radius.value_or(detail::infinity),
                                            .norm = norm.value_or(goal.penalty.l1_ratio == 1 ? Norm::l1 : Norm::l2),
                                            .tolerance = tolerance,
                                            .max_iterations = max_iterations};
-    settings.check(caller);
-    constexpr auto descend =
-        std::same_as<Objective, LogisticRegression> ? detail::descend_log_loss : detail::descend_squares;
-    detail::Descent descent = descend(set, goal, settings);
+    detail::Descent descent = detail::descend(set, goal, settings);
     return {typename Model::PlainModel(std::move(descent.fits), x.cols()), descent.history, descent.learning_rate};
   }
 };

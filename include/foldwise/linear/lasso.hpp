@@ -41,12 +41,16 @@ struct Lasso {
     return solve_path(set, {&alpha, 1});
   }
 
-  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
-    return detail::elastic_net_path(set, detail::checked_settings(*this, 1, set), alphas);
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas,
+                                      const detail::SolveOptions& options = {}) const {
+    return detail::elastic_net_path(set, detail::checked_settings(*this, 1, set), alphas, options);
   }
 
   [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
     return detail::elastic_net_alpha_range(set, detail::checked_settings(*this, 1, set));
+  }
+  [[nodiscard]] detail::Objective objective(const TrainingSet& set) const {
+    return {.alpha = alpha, .penalty = detail::checked_settings(*this, 1, set)};
   }
 };
 

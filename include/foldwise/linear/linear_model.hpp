@@ -1,7 +1,9 @@
 #pragma once
 
-#include <foldwise/detail/fitting/chain.hpp>
+#include <foldwise/detail/data/fit_operations.hpp>
+#include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/fitting/prediction.hpp>
+#include <foldwise/extending/training_set.hpp>
 
 namespace foldwise {
 namespace detail {
@@ -22,7 +24,7 @@ class LinearPredictor {
     constexpr const char* caller = Targets == 1 ? "LinearModel::predict" : "MultiLinearModel::predict";
     check_columns(caller, x.cols(), fits_.centre.size());
     const auto source = source_of(x);
-    return detail::predict<OutputScalar<X>, Targets>(fits_, {.caller = caller, .x = &source});
+    return detail::predict<OutputScalar<X>, Targets>(fits_, {.caller = caller, .x = source.get()});
   }
 
   // For pipelines, which fold their steps into the coefficients.
@@ -104,7 +106,7 @@ template <class Model, class E, FeatureData X, DenseData Y>
 Model fit_linear(std::string_view caller, const E& estimator, const X& x, const Y& y, const FitContext& context) {
   const auto source = source_of(x);
   const auto& targets = as_targets(y);
-  return {estimator.solve(TrainingSet(checked_dataset(caller, source, targets, context))), x.cols()};
+  return {estimator.solve(TrainingSet(checked_dataset(caller, *source, targets, context))), x.cols()};
 }
 
 }  // namespace detail

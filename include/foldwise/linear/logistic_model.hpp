@@ -1,5 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/fit_operations.hpp>
+#include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/fitting/prediction.hpp>
 #include <foldwise/detail/kernels/softmax.hpp>
 
@@ -12,7 +15,9 @@ class LogisticModel {
   using fast_paths_of = LogisticModel;
   static constexpr bool accepts_sparse = true;
 
-  LogisticModel(LinearFits fits, Index features) : fits_(detail::with_every_feature(std::move(fits), features)) {}
+  LogisticModel(LinearFits fits, Index features) : fits_(detail::with_every_feature(std::move(fits), features)) {
+    fits_.link = Link::logit;
+  }
 
   /// The labels, in ascending order.
   [[nodiscard]] Eigen::VectorXi classes() const { return fits_.classes.vector(); }
@@ -41,10 +46,10 @@ class LogisticModel {
     // With two classes, the one score competes with 0.
     const Index first_scored = fits_.classes.size() - fits_.size();
     Index best = 0;
-    double greatest = first_scored > 0 ? 0 : -detail::infinity;
+    double greatest = 0;
     for (Index k = 0; k < fits_.size(); ++k) {
       const double score = detail::evaluate_one(fits_, k, feature);
-      if (score <= greatest) continue;
+      if (first_scored + k > 0 && score <= greatest) continue;
       greatest = score;
       best = first_scored + k;
     }
@@ -85,7 +90,7 @@ class LogisticModel {
   [[nodiscard]] Eigen::MatrixXd decision_scores(std::string_view caller, const X& x) const {
     detail::check_columns(caller, x.cols(), fits_.centre.size());
     const auto source = detail::source_of(x);
-    return detail::predict<double, Eigen::Dynamic>(fits_, {.caller = caller, .x = &source});
+    return detail::predict<double, Eigen::Dynamic>(fits_, {.caller = caller, .x = source.get()});
   }
 
   [[nodiscard]] Eigen::VectorXi labels(const Eigen::MatrixXd& scores) const {

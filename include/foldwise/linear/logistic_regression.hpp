@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/solvers/glm/glm_path.hpp>
+#include <foldwise/detail/solvers/glm/log_loss.hpp>
 #include <foldwise/linear/elastic_net.hpp>
 #include <foldwise/linear/logistic_model.hpp>
 
@@ -41,7 +42,8 @@ struct LogisticRegression {
   using fast_paths_of = LogisticRegression;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
-  [[nodiscard]] bool has_strictly_convex_penalty() const {
+  static constexpr bool iterates_over_rows = true;
+  [[nodiscard]] bool has_one_minimum() const {
     return l1_ratio < 1 && (penalty_factors.size() == 0 || detail::least_of(penalty_factors) > 0);
   }
 
@@ -55,12 +57,18 @@ struct LogisticRegression {
     return solve_path(set, {&alpha, 1});
   }
 
-  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
-    return detail::logistic_path(set, detail::checked_settings(*this, l1_ratio, set), balanced, alphas);
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas,
+                                      const detail::SolveOptions& options = {}) const {
+    const detail::Objective goal = objective(set);
+    return detail::glm_path(set, *goal.loss, goal.penalty, alphas, options);
   }
 
   [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
-    return detail::logistic_alpha_range(set, detail::checked_settings(*this, l1_ratio, set), balanced);
+    const detail::Objective goal = objective(set);
+    return detail::glm_alpha_range(set, *goal.loss, goal.penalty);
+  }
+  [[nodiscard]] detail::Objective objective(const TrainingSet& set) const {
+    return {alpha, detail::checked_settings(*this, l1_ratio, set), true, detail::log_loss_on(set, balanced)};
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/solvers/ridge/ridge_leave_one_out.hpp>
+#include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 #include <foldwise/linear/linear_model.hpp>
 
 namespace foldwise {
@@ -32,14 +33,19 @@ struct OLS {
     return detail::fit_linear<LinearModelFor<Y>>("OLS::fit", *this, x, y, context);
   }
 
-  [[nodiscard]] LinearFits solve(const TrainingSet& set) const {
-    return detail::ridge_path(set, fit_intercept, no_penalty);
+  [[nodiscard]] LinearFits solve(const TrainingSet& set, const detail::SolveOptions& options = {}) const {
+    return detail::ridge_path(set, fit_intercept, no_penalty, options);
   }
-
   void leave_one_out(LeaveOneOutRequest request) const {
     request.alphas = no_penalty;
     detail::ridge_leave_one_out(request, fit_intercept);
   }
+
+  [[nodiscard]] detail::Objective objective(const TrainingSet& /*set*/) const {
+    return {.penalty = {.l1_ratio = 0, .fit_intercept = fit_intercept}};
+  }
+  /// It is ridge regression at this alpha, which lets feature selection work from moments.
+  [[nodiscard]] static double ridge_alpha() { return 0; }
 
  private:
   static constexpr std::array<double, 1> no_penalty{0};

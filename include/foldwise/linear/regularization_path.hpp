@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/fitting/paths.hpp>
 #include <foldwise/detail/fitting/unscaling.hpp>
 #include <foldwise/linear/linear_model.hpp>
 
@@ -35,37 +36,15 @@ concept HasPath = PathEstimator<detail::LastOf<detail::StepsOf<E>>>;
 
 namespace detail {
 
-/// The positions of the alphas in descending order.
-inline Indices checked_order(const TrainingSet& set, const VectorXd& alphas) {
-  if (alphas.size() == 0) reject(set.data().caller, "alphas is empty; it needs at least one value");
-  check_non_negative(set.data().caller, "alphas", as_span(alphas));
-  check_memory(set.data().caller, "the coefficients", bytes_of(set.features(), alphas.size()), set.data().memory_limit);
-  return descending_order(as_span(alphas));
-}
-
-/// The inverse permutation.
-inline Indices places_of(IndexSpan order) {
-  Indices places(order.size());
-  for (Index k = 0; k < std::ssize(order); ++k) at(places, at(order, k)) = k;
-  return places;
-}
-
-inline LinearFits solve_in_order(const TrainingSet& set, const VectorXd& alphas,
-                                 Callback<LinearFits(std::span<const double>)> solve_path) {
-  const Indices order = checked_order(set, alphas);
-  LinearFits fits = select_fits(solve_path(as_span(select(alphas, order))), places_of(order), alphas.size());
-  return with_every_feature(std::move(fits), set.features());
-}
-
 template <class E, class X, class Y>
 RegularizationPath path_of(const E& estimator, const X& x, const Y& y, const VectorXd& alphas,
                            const VectorXd* weights) {
-  auto fitted = fit_steps("regularization_path", steps_of(estimator), x, as_targets(y), {.weights = weights},
-                          [&](const auto& last, const TrainingSet& set) {
-                            return solve_in_order(set, alphas, [&](std::span<const double> sorted) {
-                              return last.solve_path(set, sorted);
-                            });
-                          });
+  auto fitted =
+      fit_steps("regularization_path", steps_of(estimator), x, as_targets(y), {.weights = weights},
+                [&](const auto& last, const TrainingSet& set) {
+                  return solve_in_order(set, alphas, path_parameter_of<LastOf<StepsOf<E>>>().order,
+                                        [&](std::span<const double> sorted) { return last.solve_path(set, sorted); });
+                });
   return {alphas, std::move(last_of(fitted)), Unscaling(fitted)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/solvers/ridge/ridge_leave_one_out.hpp>
+#include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 #include <foldwise/linear/linear_model.hpp>
 
 namespace foldwise {
@@ -38,14 +39,19 @@ struct Ridge {
     return solve_path(set, {&alpha, 1});
   }
 
-  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas) const {
-    return detail::ridge_path(set, fit_intercept, alphas);
+  [[nodiscard]] LinearFits solve_path(const TrainingSet& set, std::span<const double> alphas,
+                                      const detail::SolveOptions& options = {}) const {
+    return detail::ridge_path(set, fit_intercept, alphas, options);
   }
 
   void leave_one_out(const LeaveOneOutRequest& request) const { detail::ridge_leave_one_out(request, fit_intercept); }
   [[nodiscard]] AlphaRange alpha_range(const TrainingSet& set) const {
     return detail::ridge_alpha_range(set, fit_intercept);
   }
+  [[nodiscard]] detail::Objective objective(const TrainingSet& /*set*/) const {
+    return {.alpha = alpha, .penalty = {.l1_ratio = 0, .fit_intercept = fit_intercept}, .is_summed = true};
+  }
+  [[nodiscard]] double ridge_alpha() const { return alpha; }
 };
 
 }  // namespace foldwise

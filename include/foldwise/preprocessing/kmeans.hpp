@@ -1,9 +1,93 @@
 #pragma once
 
-#include <foldwise/detail/solvers/kmeans/kmeans.hpp>
-#include <foldwise/preprocessing/kmeans_model.hpp>
+#include <foldwise/detail/data/source_of.hpp>
+#include <foldwise/extending/training_set.hpp>
 
 namespace foldwise {
+namespace detail {
+
+void check_centroids(std::string_view caller, std::string_view name, const MatrixXd& centroids);
+
+}  // namespace detail
+
+/// A fitted `KMeans`.
+class KMeansModel {
+ public:
+  using fast_paths_of = KMeansModel;
+
+  /// The arguments are the accessors' values. The centroids alone suffice for `predict` and `transform`.
+  explicit KMeansModel(Eigen::MatrixXd centroids, Eigen::VectorXi labels = {}, double inertia = 0, Index iterations = 0,
+                       bool converged = true);
+
+  [[nodiscard]] Index clusters() const { return centroids_.rows(); }
+  [[nodiscard]] Index inputs() const { return centroids_.cols(); }
+  /// Of `transform`.
+  [[nodiscard]] Index columns() const { return clusters(); }
+
+  /// Clusters x features.
+  [[nodiscard]] const Eigen::MatrixXd& centroids() const& { return centroids_; }
+  [[nodiscard]] Eigen::MatrixXd centroids() const&& { return centroids_; }
+  /// The nearest centroid of each training row.
+  [[nodiscard]] const Eigen::VectorXi& labels() const& { return labels_; }
+  [[nodiscard]] Eigen::VectorXi labels() const&& { return labels_; }
+  /// The weighted sum of the training rows' squared distances to their centroids.
+  [[nodiscard]] double inertia() const { return inertia_; }
+  /// Of the restart that won.
+  [[nodiscard]] Index iterations() const { return iterations_; }
+  /// False if that restart was stopped by `max_iterations`.
+  [[nodiscard]] bool converged() const { return converged_; }
+
+  /// The nearest centroid of each row; a tie goes to the first.
+  template <DenseData X>
+  [[nodiscard]] Eigen::VectorXi predict(const X& x) const {
+    return nearest("KMeans::predict", *detail::source_of(x));
+  }
+
+  /// Rows x clusters: the distance to each centroid, always in double.
+  template <DenseData X>
+  [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
+    return distances("KMeans::transform", *detail::source_of(x));
+  }
+
+  /// The distance to centroid `c` of the sample whose feature j is `input(j)`.
+  template <std::invocable<Index> Input>
+  [[nodiscard]] double transform_from(const Input& input, Index c) const {
+    double sum = 0;
+    for (Index j = 0; j < inputs(); ++j) sum += detail::square(input(j) - columns_(j, c));
+    return std::sqrt(sum);
+  }
+
+  /// The nearest centroid of that sample.
+  template <std::invocable<Index> Input>
+  [[nodiscard]] int predict_from(const Input& input) const {
+    Index nearest = 0;
+    double least = transform_from(input, 0);
+    for (Index c = 1; c < clusters(); ++c) {
+      const double distance = transform_from(input, c);
+      if (distance < least) nearest = c;
+      least = std::min(least, distance);
+    }
+    if (!detail::is_finite(least))
+      detail::reject("predict_one", "the sample is so large that a squared distance overflows");
+    return static_cast<int>(nearest);
+  }
+
+  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const;
+
+ private:
+  [[noreturn]] static void reject_rows(std::string_view caller, const detail::Source& x);
+
+  [[nodiscard]] Eigen::VectorXi nearest(std::string_view caller, const detail::Source& x) const;
+
+  [[nodiscard]] Eigen::MatrixXd distances(std::string_view caller, const detail::Source& x) const;
+
+  Eigen::MatrixXd centroids_;
+  Eigen::MatrixXd columns_;  ///< The transpose, as the kernels want it.
+  Eigen::VectorXi labels_;
+  double inertia_;
+  Index iterations_;
+  bool converged_;
+};
 
 /// Seeks the centroids that minimise the inertia, the weighted sum of the rows' squared distances to their nearest
 /// centroid, by Lloyd's iteration from k-means++ starts. As a transformer it gives the distances to the centroids.
@@ -24,12 +108,12 @@ struct KMeans {
 
   template <DenseData X>
   [[nodiscard]] KMeansModel fit(const X& x) const {
-    return fit_source(detail::source_of(x), nullptr);
+    return fit_source(*detail::source_of(x), nullptr);
   }
 
   template <DenseData X>
   [[nodiscard]] KMeansModel fit(const X& x, const Weights& weights) const {
-    return fit_source(detail::source_of(x), &weights.values);
+    return fit_source(*detail::source_of(x), &weights.values);
   }
 
   /// A bare second argument is the targets, which clustering ignores.
@@ -40,53 +124,20 @@ struct KMeans {
 
   [[nodiscard]] bool simpler_than(const KMeans& other) const { return clusters < other.clusters; }
 
-  friend bool operator==(const KMeans& a, const KMeans& b) {
-    const Eigen::MatrixXd& first = a.initial_centroids;
-    const Eigen::MatrixXd& second = b.initial_centroids;
-    return a.clusters == b.clusters && a.restarts == b.restarts && a.seed == b.seed && a.tolerance == b.tolerance &&
-           a.max_iterations == b.max_iterations && first.rows() == second.rows() &&
-           std::equal(first.data(), first.data() + first.size(), second.data(), second.data() + second.size());
-  }
+  friend bool operator==(const KMeans& a, const KMeans& b);
 
   using fast_paths_of = KMeans;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_multiple_targets = true;
 
  private:
-  [[nodiscard]] KMeansModel fit_source(const detail::Source& x, const Eigen::VectorXd* weights) const {
-    const detail::Dataset data{.caller = "KMeans::fit", .x = &x, .weights = weights};
-    data.check_rows_and_weights();
-    const TrainingSet set(data);
-    check_settings(set);
-    detail::Clustering result = detail::kmeans(set, {.clusters = clusters,
-                                                     .restarts = restarts,
-                                                     .seed = seed,
-                                                     .max_iterations = max_iterations,
-                                                     .tolerance = tolerance,
-                                                     .start = initial_centroids});
-    return KMeansModel(detail::to_matrix(detail::view(result.centroids).transposed()), std::move(result.labels),
-                       result.inertia, result.iterations, result.converged);
-  }
+  [[nodiscard]] KMeansModel fit_source(const detail::Source& x, const Eigen::VectorXd* weights) const;
 
-  void check_settings(const TrainingSet& set) const {
-    using detail::reject;
-    const std::string_view caller = set.data().caller;
-    if (set.features() == 0) reject(caller, "X is ", set.data().rows(), " x 0; it needs at least one column");
-    if (clusters < 1 || clusters > set.rows()) {
-      reject(caller, "clusters is ", clusters, "; it must be from 1 to the number of rows",
-             set.rows() < set.data().rows() ? " with any weight, " : ", ", set.rows());
-    }
-    if (restarts < 1 || restarts > most_restarts)
-      reject(caller, "restarts is ", restarts, "; it must be from 1 to ", most_restarts);
-    if (max_iterations < 1) reject(caller, "max_iterations is ", max_iterations, "; it must be at least 1");
-    detail::check_non_negative(caller, "tolerance", tolerance);
-    const Eigen::MatrixXd& start = initial_centroids;
-    if (start.rows() > 0 && (start.rows() != clusters || start.cols() != set.features())) {
-      reject(caller, "initial_centroids is ", start.rows(), " x ", start.cols(), "; it must be clusters x features, ",
-             clusters, " x ", set.features());
-    }
-    detail::check_centroids(caller, "initial_centroids", start);
-  }
+  void check_settings(const TrainingSet& set) const;
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/fitting/kmeans.ipp>
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/fitting/chain.hpp>
 #include <foldwise/preprocessing/pipeline_model.hpp>
 
 namespace foldwise {

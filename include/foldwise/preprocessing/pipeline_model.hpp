@@ -1,95 +1,12 @@
 #pragma once
 
-#include <foldwise/detail/data/fit_operations.hpp>
-#include <foldwise/detail/fitting/chain.hpp>
-#include <foldwise/detail/kernels/softmax.hpp>
+#include <foldwise/detail/fitting/pipeline_prediction.hpp>
 
 namespace foldwise {
 namespace detail {
 
-template <class T>
-concept FittedExpansion = OptsIn<T> && requires(const T& fitted) { fitted.monomials(); };
-template <class T>
-concept FittedMap = OptsIn<T> && requires(const T& fitted) { fitted.affine_map(); };
-template <class T>
-concept FittedLinear = OptsIn<T> && requires(const T& fitted) { fitted.fits(); };
-
-/// Floating-point values in the caller's scalar type.
-template <class Scalar, DenseData Values>
-auto in_scalar(const Values& values) {
-  using Result = std::conditional_t<std::floating_point<typename Values::Scalar>, Scalar, typename Values::Scalar>;
-  return Eigen::Matrix<Result, Eigen::Dynamic, VectorData<Values> ? 1 : Eigen::Dynamic>(values.template cast<Result>());
-}
-
 // What to ask of a pipeline's last step: `plain` of any model, and `folded` of a linear one into whose coefficients
 // the steps before it have been folded.
-
-template <class Scalar>
-struct AskPredictions {
-  static constexpr const char* caller = "Pipeline::predict";
-  static auto plain(const auto& model, const auto& x) { return in_scalar<Scalar>(model.predict(x)); }
-  static auto folded(const auto& model, const LinearFits& fits, const Dataset& data) {
-    return model.template predict_folded<Scalar>(fits, data);
-  }
-};
-
-template <class Scalar>
-struct AskProbabilities {
-  static constexpr const char* caller = "Pipeline::predict_proba";
-  static auto plain(const auto& model, const auto& x) { return in_scalar<Scalar>(model.predict_proba(x)); }
-  static auto folded(const auto& /*model*/, const LinearFits& fits, const Dataset& data) {
-    return in_scalar<Scalar>(probabilities_of(view(predict<double, Eigen::Dynamic>(fits, data))));
-  }
-};
-
-/// Monomials are made a block at a time, and the map goes into the coefficients.
-template <class Ask, class Model, class X>
-auto ask_folded(const X& x, const Monomials* monomials, const AffineMap& map, const Model& model) {
-  check_columns(Ask::caller, x.cols(), monomials != nullptr ? monomials->inputs() : model.fits().centre.size());
-  const auto source = source_of(x);
-  return Ask::folded(model, before_map(model.fits(), map),
-                     {.caller = Ask::caller, .x = &source, .monomials = monomials});
-}
-
-template <class Ask, class X, class Model>
-auto ask_through(const X& x, const Model& model) {
-  if constexpr (FittedLinear<Model>) {
-    return ask_folded<Ask>(x, nullptr, {}, model);
-  } else {
-    const auto& features = as_features(x);
-    return Ask::plain(model, features);
-  }
-}
-
-template <class Ask, class X, class First, class Second, class... Rest>
-auto ask_through(const X& x, const First& first, const Second& second, const Rest&... rest) {
-  if constexpr (FittedMap<First> && FittedLinear<Second>) {
-    return ask_folded<Ask>(x, nullptr, first.affine_map(), second);
-  } else if constexpr (FittedExpansion<First> && FittedLinear<Second>) {
-    return ask_folded<Ask>(x, &first.monomials(), {}, second);
-  } else if constexpr (FittedExpansion<First> && FittedMap<Second> && (FittedLinear<Rest> && ...)) {
-    return ask_folded<Ask>(x, &first.monomials(), second.affine_map(), rest...);
-  } else {
-    const auto& features = as_features(x);
-    return ask_through<Ask>(first.transform(features), second, rest...);
-  }
-}
-
-using AnyFeature = double (*)(Index);
-
-/// A step that can compute its output a value at a time, and so needs no buffer.
-template <class T>
-concept Lazy = OptsIn<T> && (requires(const T& step, AnyFeature feature) { step.transform_from(feature, 0); } ||
-                             requires(const T& step, AnyFeature feature) { step.predict_from(feature); });
-
-template <class Feature, class First, class... Rest>
-double predict_lazily(const Feature& feature, const First& first, const Rest&... rest) {
-  if constexpr (sizeof...(Rest) == 0) {
-    return first.predict_from(feature);
-  } else {
-    return predict_lazily([&](Index j) { return first.transform_from(feature, j); }, rest...);
-  }
-}
 
 }  // namespace detail
 
@@ -151,8 +68,8 @@ class PipelineModel {
  private:
   template <class Ask, class X>
   [[nodiscard]] auto ask(const X& x) const {
-    if constexpr (!OptsIn<std::tuple_element_t<0, Steps>> && !accepts_missing) detail::source_of(x).check(Ask::caller);
-    return std::apply([&](const Fitted&... steps) { return detail::ask_through<Ask>(x, steps...); }, steps_);
+    if constexpr (!OptsIn<std::tuple_element_t<0, Steps>> && !accepts_missing) detail::source_of(x)->check(Ask::caller);
+    return detail::ask_through<Ask>(steps_, x);
   }
 
   template <class Scalar>

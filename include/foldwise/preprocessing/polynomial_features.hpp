@@ -1,5 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/monomials.hpp>
+#include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/fitting/transform.hpp>
 
 namespace foldwise {
@@ -9,12 +12,12 @@ class PolynomialExpansion {
  public:
   using fast_paths_of = PolynomialExpansion;
 
-  explicit PolynomialExpansion(detail::Monomials monomials) : monomials_(std::move(monomials)) {}
+  explicit PolynomialExpansion(detail::Monomials monomials)
+      : monomials_(std::make_shared<const detail::Monomials>(std::move(monomials))) {}
 
-  [[nodiscard]] Index inputs() const { return monomials_.inputs(); }
-  [[nodiscard]] Index columns() const { return monomials_.size(); }
-  [[nodiscard]] const detail::Monomials& monomials() const& { return monomials_; }
-  [[nodiscard]] detail::Monomials monomials() const&& { return monomials_; }
+  [[nodiscard]] Index inputs() const { return monomials_->inputs(); }
+  [[nodiscard]] Index columns() const { return monomials_->size(); }
+  [[nodiscard]] std::shared_ptr<const detail::Monomials> feature_map() const { return monomials_; }
 
   /// Always in double: float would ruin the higher powers.
   template <DenseData X>
@@ -22,7 +25,7 @@ class PolynomialExpansion {
     constexpr const char* caller = "PolynomialFeatures::transform";
     detail::check_columns(caller, x.cols(), inputs());
     const auto source = detail::source_of(x);
-    return detail::transformed_features({.caller = caller, .x = &source, .monomials = &monomials_},
+    return detail::transformed_features({.caller = caller, .x = source.get(), .feature_map = monomials_.get()},
                                         [](Index, double*, Index) {});
   }
 
@@ -30,32 +33,15 @@ class PolynomialExpansion {
   template <std::invocable<Index> Input>
   [[nodiscard]] double transform_from(const Input& input, Index j) const {
     double value = 1;
-    monomials_.for_each_factor(j, [&](Index k) { value *= input(k); });
+    monomials_->for_each_factor(j, [&](Index k) { value *= input(k); });
     return value;
   }
 
   /// Such as "hp^2" and "hp*weight".
-  [[nodiscard]] std::vector<std::string> feature_names(const std::vector<std::string>& names) const {
-    detail::check_names("PolynomialFeatures::feature_names", names, inputs());
-    std::vector<std::string> result(detail::to_size(columns()));
-    for (Index j = 0; j < columns(); ++j) {
-      detail::Indices factors;
-      monomials_.for_each_factor(j, [&](Index k) { factors.push_back(k); });
-      for (auto first = factors.begin(); first != factors.end();) {
-        const auto last = std::upper_bound(first, factors.end(), *first);
-        const std::string& name = detail::at(names, *first);
-        const bool enclose = last - first > 1 && name.find_first_of("*^") != std::string::npos;
-        detail::at(result, j) +=
-            detail::join({first == factors.begin() ? "" : "*", enclose ? "(" : "", name, enclose ? ")" : "",
-                          last - first > 1 ? detail::join({"^", last - first}) : ""});
-        first = last;
-      }
-    }
-    return result;
-  }
+  [[nodiscard]] std::vector<std::string> feature_names(const std::vector<std::string>& names) const;
 
  private:
-  detail::Monomials monomials_;
+  std::shared_ptr<const detail::Monomials> monomials_;
 };
 
 /// Every product of the features up to `degree`, in scikit-learn's order, without the constant. Degree 0 gives no
@@ -70,7 +56,7 @@ struct PolynomialFeatures {
   [[nodiscard]] PolynomialExpansion fit(const X& x, const Ignored&... /*targets_and_weights*/) const {
     PolynomialExpansion expansion = fit_width(x.cols());
     detail::check_has_rows(caller, x.rows(), x.cols());
-    detail::source_of(x).check(caller);
+    detail::source_of(x)->check(caller);
     return expansion;
   }
 
@@ -92,3 +78,7 @@ struct PolynomialFeatures {
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/fitting/polynomial_features.ipp>
+#endif

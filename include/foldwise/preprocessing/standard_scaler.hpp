@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/detail/fitting/transform.hpp>
+#include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/extending/training_set.hpp>
 
 namespace foldwise {
@@ -10,28 +10,10 @@ class Standardization {
  public:
   using fast_paths_of = Standardization;
 
-  explicit Standardization(const ColumnSummary& columns, bool with_mean = true)
-      : map_{Eigen::VectorXd(columns.size()), Eigen::VectorXd(columns.size())}, scale_(columns.size()) {
-    for (Index j = 0; j < columns.size(); ++j) {
-      map_.shift[j] = with_mean ? columns.mean(j) : 0;
-      set_deviation(j, columns.is_constant(j) ? (with_mean ? 0 : 1) : std::sqrt(columns.variance(j)));
-    }
-  }
+  explicit Standardization(const ColumnSummary& columns, bool with_mean = true);
 
   /// From the population deviations, with 0 for a constant column.
-  Standardization(const Eigen::VectorXd& mean, const Eigen::VectorXd& deviation)
-      : map_{mean, deviation}, scale_(deviation) {
-    constexpr const char* caller = "Standardization";
-    if (deviation.size() != mean.size())
-      detail::reject(caller, "deviation has ", deviation.size(), " values but mean has ", mean.size());
-    detail::check_finite(caller, "mean", mean);
-    detail::check_non_negative(caller, "deviation", detail::as_span(deviation));
-    for (Index j = 0; j < inputs(); ++j) {
-      set_deviation(j, deviation[j]);
-      if (detail::is_infinite(map_.scale[j]))
-        detail::reject(caller, "deviation(", j, ") is ", deviation[j], ", whose inverse overflows");
-    }
-  }
+  Standardization(const Eigen::VectorXd& mean, const Eigen::VectorXd& deviation);
 
   [[nodiscard]] Index inputs() const { return scale_.size(); }
   /// What is subtracted from each column: zeros without `with_mean`.
@@ -46,14 +28,14 @@ class Standardization {
   /// The z-scores, always in double. They are dense, so sparse X is taken only in a pipeline, which centres implicitly.
   template <DenseData X>
   [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
-    return apply("StandardScaler::transform", detail::source_of(x), [this](Index j, double* values, Index count) {
+    return apply("StandardScaler::transform", *detail::source_of(x), [this](Index j, double* values, Index count) {
       detail::shift_and_scale(values, -map_.shift[j], map_.scale[j], 0, count);
     });
   }
 
   template <DenseData X>
   [[nodiscard]] Eigen::MatrixXd inverse_transform(const X& z) const {
-    return apply("StandardScaler::inverse_transform", detail::source_of(z),
+    return apply("StandardScaler::inverse_transform", *detail::source_of(z),
                  [this](Index j, double* values, Index count) {
                    detail::shift_and_scale(values, 0, scale_[j], map_.shift[j], count);
                  });
@@ -65,22 +47,13 @@ class Standardization {
     return (input(j) - map_.shift[j]) * map_.scale[j];
   }
 
-  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
-    detail::check_names("StandardScaler::feature_names", names, inputs());
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const;
 
  private:
-  void set_deviation(Index j, double deviation) {
-    scale_[j] = deviation == 0 ? 1 : deviation;
-    map_.scale[j] = deviation == 0 ? 0 : 1 / deviation;
-  }
+  void set_deviation(Index j, double deviation);
 
   [[nodiscard]] Eigen::MatrixXd apply(std::string_view caller, const detail::Source& x,
-                                      detail::Callback<void(Index, double*, Index)> adjust) const {
-    detail::check_columns(caller, x.cols(), inputs());
-    return detail::transformed_features({.caller = caller, .x = &x}, adjust);
-  }
+                                      detail::Callback<void(Index, double*, Index)> adjust) const;
 
   AffineMap map_;
   Eigen::VectorXd scale_;
@@ -95,12 +68,12 @@ struct StandardScaler {
 
   template <FeatureData X>
   [[nodiscard]] Standardization fit(const X& x) const {
-    return fit_source(detail::source_of(x), nullptr);
+    return fit_source(*detail::source_of(x), nullptr);
   }
 
   template <FeatureData X>
   [[nodiscard]] Standardization fit(const X& x, const Weights& weights) const {
-    return fit_source(detail::source_of(x), &weights.values);
+    return fit_source(*detail::source_of(x), &weights.values);
   }
 
   /// A bare second argument is the targets, which a scaler ignores.
@@ -112,6 +85,7 @@ struct StandardScaler {
   friend bool operator==(const StandardScaler&, const StandardScaler&) = default;
 
   using fast_paths_of = StandardScaler;
+  static constexpr bool treats_columns_apart = true;
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
   static constexpr bool accepts_multiple_targets = true;
@@ -121,11 +95,11 @@ struct StandardScaler {
   }
 
  private:
-  [[nodiscard]] Standardization fit_source(const detail::Source& x, const Eigen::VectorXd* weights) const {
-    const detail::Dataset data{.caller = "StandardScaler::fit", .x = &x, .weights = weights};
-    data.check_rows_and_weights();
-    return fit_columns(TrainingSet(data).summary());
-  }
+  [[nodiscard]] Standardization fit_source(const detail::Source& x, const Eigen::VectorXd* weights) const;
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/fitting/standard_scaler.ipp>
+#endif

@@ -13,6 +13,7 @@ class AnyEstimator {
  public:
   using fast_paths_of = AnyEstimator;
   static constexpr bool accepts_missing = true;
+  static constexpr bool hides_chains = true;
 
   /// A search's table shows `name`.
   template <class E>
@@ -51,21 +52,10 @@ class AnyEstimator {
     return holder != nullptr ? std::optional(holder->estimator) : std::nullopt;
   }
 
-  /// For a search: the families of those candidates that are thread-safe linear chains and give what is needed.
-  static std::vector<detail::CandidatePath> linear_families(std::string_view caller,
-                                                            const std::vector<AnyEstimator>& candidates, Index inputs,
-                                                            bool for_probabilities) {
-    using namespace detail;
-    const auto held = [&](Index c) -> const Interface& { return *at(candidates, c).held_; };
-    std::vector<CandidatePath> families;
-    for (const Indices& numbers :
-         group_equal(std::ssize(candidates), [&](Index a, Index b) { return held(a).type() == held(b).type(); })) {
-      for (CandidatePath& family :
-           held(numbers.front()).families(caller, candidates, numbers, inputs, for_probabilities))
-        families.push_back(std::move(family));
-    }
-    return families;
-  }
+  /// For a search: the paths of those candidates that are thread-safe linear chains and give what is needed.
+  static std::vector<detail::CandidatePath> linear_paths(std::string_view caller,
+                                                         const std::vector<AnyEstimator>& candidates, Index inputs,
+                                                         bool for_probabilities);
 
   template <DenseData X, VectorData Y>
   [[nodiscard]] AnyModel fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
@@ -84,10 +74,10 @@ class AnyEstimator {
     /// Null if the estimator holds no data per row.
     [[nodiscard]] virtual std::shared_ptr<const Interface> for_rows(const RowSelection& rows) const = 0;
     /// The candidates with these `numbers` are all of this type.
-    [[nodiscard]] virtual std::vector<detail::CandidatePath> families(std::string_view caller,
-                                                                      const std::vector<AnyEstimator>& candidates,
-                                                                      detail::IndexSpan numbers, Index inputs,
-                                                                      bool for_probabilities) const = 0;
+    [[nodiscard]] virtual std::vector<detail::CandidatePath> paths(std::string_view caller,
+                                                                   const std::vector<AnyEstimator>& candidates,
+                                                                   detail::IndexSpan numbers, Index inputs,
+                                                                   bool for_probabilities) const = 0;
   };
 
   template <class E>
@@ -98,7 +88,7 @@ class AnyEstimator {
                                const detail::FitContext& context) const override {
       using namespace detail;
       constexpr const char* caller = "AnyEstimator::fit";
-      checked_dataset(caller, source_of(x), y, context, AcceptsMissing<E>).check_features();
+      checked_dataset(caller, *source_of(x), y, context, AcceptsMissing<E>).check_features();
       ModelOf<E> model = fit_estimator(caller, estimator, x, y, context);
       Eigen::VectorXi classes;
       if constexpr (GivesProbabilities<ModelOf<E>>) classes = classes_of(caller, model, y).vector();
@@ -116,17 +106,18 @@ class AnyEstimator {
       return detail::HoldsRowData<E> ? std::make_shared<const Holder>(detail::for_rows(estimator, rows)) : nullptr;
     }
 
-    [[nodiscard]] std::vector<detail::CandidatePath> families(
-        [[maybe_unused]] std::string_view caller, [[maybe_unused]] const std::vector<AnyEstimator>& candidates,
-        [[maybe_unused]] detail::IndexSpan numbers, [[maybe_unused]] Index inputs,
-        [[maybe_unused]] bool for_probabilities) const override {
+    [[nodiscard]] std::vector<detail::CandidatePath> paths([[maybe_unused]] std::string_view caller,
+                                                           [[maybe_unused]] const std::vector<AnyEstimator>& candidates,
+                                                           [[maybe_unused]] detail::IndexSpan numbers,
+                                                           [[maybe_unused]] Index inputs,
+                                                           [[maybe_unused]] bool for_probabilities) const override {
       using namespace detail;
       if constexpr (Chain<StepsOf<E>>::is_linear && ThreadSafe<E>) {
         if (for_probabilities && !GivesProbabilities<ModelOf<E>>) return {};
         std::vector<StepsOf<E>> chains;
         for (const Index c : numbers)
           chains.push_back(steps_of(static_cast<const Holder&>(*at(candidates, c).held_).estimator));
-        return families_of(caller, std::move(chains), numbers, inputs);
+        return paths_of(caller, std::move(chains), numbers, inputs);
       } else {
         return {};
       }
@@ -141,3 +132,7 @@ class AnyEstimator {
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/any_estimator.ipp>
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <foldwise/detail/fitting/chain.hpp>
+#include <foldwise/detail/data/source_of.hpp>
+#include <foldwise/detail/fitting/protocol.hpp>
+#include <optional>
 
 namespace foldwise {
 
@@ -61,7 +63,7 @@ class AnyModel {
     }
 
     static void check([[maybe_unused]] std::string_view caller, [[maybe_unused]] const Eigen::MatrixXd& x) {
-      if constexpr (!detail::AcceptsMissing<Model> && !OptsIn<Model>) detail::source_of(x).check(caller);
+      if constexpr (!detail::AcceptsMissing<Model> && !OptsIn<Model>) detail::source_of(x)->check(caller);
     }
 
     Model model;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/base/classes.hpp>
 #include <foldwise/selection/metrics.hpp>
 #include <ostream>

@@ -27,26 +27,22 @@ template <class E, FeatureData X, DenseData Y, class S>
                                      const Options& options = {}) {
   if constexpr (detail::check_types<E, X, Y, S>()) {
     constexpr const char* caller = "cross_val_predict";
-    detail::Evaluation<E, X, Y> evaluation(caller, std::vector<E>(1, estimator), x, y, splitter, options);
-    const detail::Folds& folds = evaluation.folds();
+    const auto inputs = detail::checked_inputs<E>(caller, x, y, detail::context_from(options));
+    const detail::Folds folds = detail::folds_of(inputs.data, splitter);
     if (!folds.tests_no_row_twice())
       detail::reject(caller, "the splitter tests some row more than once, so that row has no one prediction");
-    detail::PredictionRecorder recorder(evaluation.data(), folds, 1);
-    evaluation.run(recorder);
-    if (recorder.failures().front()) recorder.failures().front().raise(caller);
-
-    const detail::Indices places = recorder.predicted_places();
-    if (places.empty() || (places.size() < folds.tested().size() && folds.tests_each_row_once()))
-      recorder.left_out().raise();
+    detail::Search search(std::vector<E>(1, estimator), inputs, folds, options.progress);
+    const auto [values, places, left_out] = search.predict();
+    if (places.empty() || (places.size() < folds.tested().size() && folds.tests_each_row_once())) left_out.raise();
     detail::Indices place_of_row(detail::to_size(x.rows()), -1);
     for (const Index place : places) detail::at(place_of_row, detail::at(folds.tested(), place)) = place;
     detail::Indices rows = detail::consecutive(x.rows());
-    std::erase_if(rows, [&](Index row) { return detail::at(place_of_row, row) < 0; });
+    detail::erase_where(rows, [&](Index row) { return detail::at(place_of_row, row) < 0; });
 
-    using Predicted = detail::PredictionScalar<typename decltype(evaluation)::Model, detail::FeaturesOf<X>>;
+    using Predicted = detail::PredictionScalar<typename decltype(search)::Model, detail::FeaturesOf<X>>;
     using Scalar = std::conditional_t<std::integral<Predicted>, Predicted, detail::OutputScalar<X>>;
     using Values = Eigen::Matrix<Scalar, Eigen::Dynamic, VectorData<Y> ? 1 : Eigen::Dynamic>;
-    const Eigen::MatrixXd predictions = detail::select_rows(recorder.of(0), detail::select(place_of_row, rows));
+    const Eigen::MatrixXd predictions = detail::select_rows(values, detail::select(place_of_row, rows));
     return OutOfFold<Values>(predictions.cast<Scalar>(), std::move(rows));
   }
 }

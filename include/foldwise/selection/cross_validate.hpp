@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/search/check_types.hpp>
+#include <foldwise/detail/search/search.hpp>
 
 namespace foldwise {
 
@@ -9,7 +10,9 @@ template <class Model>
 class CrossValidation {
  public:
   CrossValidation(detail::ScoreTable table, std::vector<Model> models)
-      : table_(std::move(table)), scores_(table_.scores().transpose()), models_(std::move(models)) {}
+      : table_(std::move(table)),
+        scores_(detail::to_matrix(detail::view(table_.scores()).transposed())),
+        models_(std::move(models)) {}
 
   /// One per fold, or one in all if the metric is pooled. A fold of no weight has NaN, and does not count.
   [[nodiscard]] const Eigen::VectorXd& scores() const& { return scores_; }
@@ -40,19 +43,15 @@ template <class E, FeatureData X, DenseData Y, class S, class M>
                                   const Options& options = {}) {
   if constexpr (detail::check_types<E, X, Y, S, M>()) {
     constexpr const char* caller = "cross_validate";
-    using Evaluation = detail::Evaluation<E, X, Y>;
-    using Model = typename Evaluation::Model;
-    Evaluation evaluation(caller, std::vector<E>(1, estimator), x, y, splitter, options);
-    std::vector<std::optional<Model>> kept(options.keep_models ? detail::to_size(evaluation.folds().count()) : 0);
-    std::vector<detail::ScoreTable> tables =
-        evaluation.score(evaluation.scorings(metric), options.keep_models ? &kept : nullptr);
+    using Model = typename detail::Search<E, X, Y>::Model;
+    const auto inputs = detail::checked_inputs<E>(caller, x, y, detail::context_from(options));
+    const detail::Folds folds = detail::folds_of(inputs.data, splitter);
+    detail::Search search(std::vector<E>(1, estimator), inputs, folds, options.progress);
+    std::vector<Model> models;
+    std::vector<detail::ScoreTable> tables = search.score(
+        detail::scorings_for<X, Y>(caller, search.candidates(), metric), options.keep_models ? &models : nullptr);
     for (const detail::ScoreTable& table : tables) {
       if (table.failure(0)) table.failure(0).raise(caller);
-    }
-    std::vector<Model> models;
-    models.reserve(kept.size());
-    for (std::optional<Model>& model : kept) {
-      if (model) models.push_back(std::move(*model));
     }
     if constexpr (detail::MetricList<M>::is_tuple) {
       return [&]<std::size_t... I>(std::index_sequence<I...>) {

@@ -7,32 +7,6 @@
 #include <tuple>
 
 namespace foldwise {
-namespace detail {
-
-inline constexpr Index most_candidates = 10'000'000;
-
-/// Whether `Factory` takes the floating-point `Value`, between the `Before` and the `After`, as an integer. In braces,
-/// only an integer parameter accepts any bool and refuses any such value.
-template <class Factory, class Before, class Value, class After>
-inline constexpr bool truncates = false;
-
-template <class Factory, class... Before, std::floating_point Value, class... After>
-inline constexpr bool truncates<Factory, std::tuple<Before...>, Value, std::tuple<After...>> =
-    requires(const Factory& make, Before... before, bool whole, After... after) {
-      make(before..., {whole}, after...);
-    } && !requires(const Factory& make, Before... before, Value value, After... after) {
-      make(before..., {value}, after...);
-    };
-
-template <class Factory, class Before, class... Rest>
-inline constexpr bool truncates_any = false;
-
-template <class Factory, class... Before, class Value, class... After>
-inline constexpr bool truncates_any<Factory, std::tuple<Before...>, Value, After...> =
-    truncates<Factory, std::tuple<Before...>, Value, std::tuple<After...>> ||
-    truncates_any<Factory, std::tuple<Before..., Value>, After...>;
-
-}  // namespace detail
 
 /// The estimators that `factory` makes from every combination of the axes' values, with the last axis fastest.
 template <class Factory, class... Values>

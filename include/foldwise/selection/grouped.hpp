@@ -89,7 +89,7 @@ struct GivenSplits {
   /// Leaves out the splits that no longer have both training and test rows.
   [[nodiscard]] GivenSplits for_rows(const std::vector<Index>& rows) const {
     const auto places_of = [&](std::vector<Index> members) {
-      std::sort(members.begin(), members.end());
+      detail::sort_ascending(members);
       std::vector<Index> places;
       for (Index place = 0; place < std::ssize(rows); ++place) {
         const auto [first, last] = std::equal_range(members.begin(), members.end(), detail::at(rows, place));

@@ -1,28 +1,9 @@
 #pragma once
 
-#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/base/random.hpp>
-#include <foldwise/selection/partition.hpp>
+#include <foldwise/detail/search/dealing.hpp>
 
 namespace foldwise {
-
-namespace detail {
-
-inline void check_folds(std::string_view caller, Index folds, Index rows) {
-  check_at_least(caller, "folds", folds, 2);
-  if (folds > rows) reject(caller, "folds is ", folds, " but there are only ", rows, " rows");
-}
-
-inline Partition deal_folds(Index rows, Index folds, bool shuffle, std::uint64_t seed) {
-  Indices fold_of_row;
-  fold_of_row.reserve(to_size(rows));
-  for (Index fold = 0; fold < folds; ++fold)
-    fold_of_row.insert(fold_of_row.end(), to_size(rows / folds + (fold < rows % folds ? 1 : 0)), fold);
-  if (shuffle) Random(seed).shuffle(fold_of_row);
-  return {std::move(fold_of_row), folds};
-}
-
-}  // namespace detail
 
 /// Tests each row once, in folds whose sizes differ by at most 1. Unshuffled, the folds are consecutive rows.
 struct KFold {
@@ -36,6 +17,8 @@ struct KFold {
     detail::check_folds("KFold::split", folds, rows);
     return detail::deal_folds(rows, folds, shuffle, seed);
   }
+
+  static constexpr bool thread_safe = true;
 };
 
 /// `KFold` for data whose size is not known in advance: a row's fold follows from its number and the seed alone. Each

@@ -12,6 +12,8 @@ struct LeaveOneOut {
     if (rows < 2) detail::reject("LeaveOneOut::split", "y has ", rows, " rows; leaving one out needs at least 2");
     return {detail::consecutive(rows), rows};
   }
+
+  static constexpr bool thread_safe = true;
 };
 
 }  // namespace foldwise

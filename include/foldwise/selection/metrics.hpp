@@ -1,102 +1,9 @@
 #pragma once
 
-#include <foldwise/detail/data/source.hpp>
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/search/built_in_metric.hpp>
 
 namespace foldwise {
-namespace detail {
-
-/// Weighted sums over the scored rows, for one target.
-struct SquaredErrors {
-  double weight = 0;
-  double residual = 0;
-  double total = 0;  ///< About the target's own mean.
-};
-
-/// A metric that needs no more than `SquaredErrors`, which a search gets from moments.
-template <class M>
-concept SquaredErrorMetric = OptsIn<M> && requires(SquaredErrors sums) { M::from_squares(sums); };
-
-/// A metric that is the weighted mean of one value per row.
-template <class M>
-concept RowMetric = OptsIn<M> && requires(double value) { M::of_row(value, value); };
-
-template <class M>
-concept HigherIsBetter = M::higher_is_better;
-
-template <class M>
-concept NeedsSeveralRows = M::needs_several_rows;
-
-template <class M>
-concept NeedsProbabilities = M::needs_probabilities;
-
-/// A metric that compares the rows with one another, as the area under the ROC curve does.
-template <class M>
-concept RanksRows = M::ranks_rows;
-
-/// The weighted sum of `term(row)`, over the rows that have any weight.
-template <class Term>
-double weighted_sum(Index rows, const VectorXd* weights, const Term& term) {
-  double sum = 0;
-  for (Index i = 0; i < rows; ++i)
-    sum += weights == nullptr ? term(i) : ((*weights)[i] > 0 ? (*weights)[i] * term(i) : 0);
-  return sum;
-}
-
-/// The predictions should have `columns` columns.
-inline void check_scored(std::string_view caller, ConstView y, ConstView predictions, Index columns,
-                         const VectorXd* weights) {
-  if (y.rows != predictions.rows || columns != predictions.cols) {
-    reject(caller, "y is ", y.rows, " x ", y.cols, " but predictions is ", predictions.rows, " x ", predictions.cols);
-  }
-  if (y.rows == 0 || y.cols == 0) reject(caller, "y is empty; there is nothing to score");
-  check_finite(caller, "y", y);
-  check_finite(caller, "predictions", predictions);
-  if (weights != nullptr) check_weights(caller, *weights, y.rows);
-}
-
-/// Checks the arguments of `Derived`, and averages it over the targets.
-template <class Derived>
-class BuiltInMetric {
- public:
-  using fast_paths_of = Derived;
-  static constexpr bool thread_safe = true;
-
-  template <DenseData Y, DenseData P>
-  double operator()(const Y& y, const P& predictions) const {
-    return checked_score(as_targets(y), as_targets(predictions), nullptr);
-  }
-
-  template <DenseData Y, DenseData P>
-  double operator()(const Y& y, const P& predictions, const Numbers& weights) const {
-    return checked_score(as_targets(y), as_targets(predictions), &weights);
-  }
-
-  /// For one target, whose arguments are known to be sound.
-  static double score(const double* y, const double* predictions, Index rows, const VectorXd* weights) {
-    const double weight = weights != nullptr ? sum_of(*weights) : to_double(rows);
-    if constexpr (RowMetric<Derived>) {
-      return weighted_sum(rows, weights, [=](Index i) { return Derived::of_row(y[i], predictions[i]); }) / weight;
-    } else {
-      const double origin =
-          y[weights != nullptr ? std::max_element(weights->data(), weights->data() + rows) - weights->data() : 0];
-      const double offset = weighted_sum(rows, weights, [=](Index i) { return y[i] - origin; }) / weight;
-      return Derived::from_squares(
-          {.weight = weight,
-           .residual = weighted_sum(rows, weights, [=](Index i) { return square(y[i] - predictions[i]); }),
-           .total = weighted_sum(rows, weights, [=](Index i) { return square((y[i] - origin) - offset); })});
-    }
-  }
-
- private:
-  static double checked_score(ConstView y, ConstView predictions, const VectorXd* weights) {
-    check_scored(Derived::name, y, predictions, y.cols, weights);
-    double sum = 0;
-    for (Index t = 0; t < y.cols; ++t) sum += score(y.column(t), predictions.column(t), y.rows, weights);
-    return sum / to_double(y.cols);
-  }
-};
-
-}  // namespace detail
 
 struct MeanSquaredError : detail::BuiltInMetric<MeanSquaredError> {
   static constexpr const char* name = "mean_squared_error";
@@ -106,6 +13,7 @@ struct MeanSquaredError : detail::BuiltInMetric<MeanSquaredError> {
 
 struct RootMeanSquaredError : detail::BuiltInMetric<RootMeanSquaredError> {
   static constexpr const char* name = "root_mean_squared_error";
+  static constexpr bool is_in_target_units = true;
   /// On folds of one row it would silently be the mean absolute error.
   static constexpr bool needs_several_rows = true;
   static double from_squares(const detail::SquaredErrors& sums) { return std::sqrt(sums.residual / sums.weight); }
@@ -113,6 +21,7 @@ struct RootMeanSquaredError : detail::BuiltInMetric<RootMeanSquaredError> {
 
 struct MeanAbsoluteError : detail::BuiltInMetric<MeanAbsoluteError> {
   static constexpr const char* name = "mean_absolute_error";
+  static constexpr bool is_in_target_units = true;
   static double of_row(double y, double prediction) { return std::abs(y - prediction); }
 };
 
@@ -132,12 +41,14 @@ struct R2Score : detail::BuiltInMetric<R2Score> {
 /// The share of wrong labels.
 struct ZeroOneLoss : detail::BuiltInMetric<ZeroOneLoss> {
   static constexpr const char* name = "zero_one_loss";
+  static constexpr bool is_for_labels = true;
   static double of_row(double y, double prediction) { return y == prediction ? 0 : 1; }
 };
 
 /// The share of right labels.
 struct Accuracy : detail::BuiltInMetric<Accuracy> {
   static constexpr const char* name = "accuracy";
+  static constexpr bool is_for_labels = true;
   static constexpr bool higher_is_better = true;
   static double of_row(double y, double prediction) { return y == prediction ? 1 : 0; }
 };
@@ -200,3 +111,7 @@ template <Metric M>
 }
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/metrics.ipp>
+#endif

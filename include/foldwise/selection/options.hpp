@@ -37,13 +37,4 @@ struct Options {
   ProgressCallback progress = {};
 };
 
-namespace detail {
-
-/// What a printed table puts beside the winner.
-inline const char* winner_mark(Selection selection) {
-  return selection == Selection::best ? "<- best" : "<- best by the one-standard-error rule";
-}
-
-}  // namespace detail
-
 }  // namespace foldwise

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/selection/holdout.hpp>
 #include <foldwise/selection/k_fold.hpp>
 #include <foldwise/selection/split_sequence.hpp>

@@ -3,6 +3,7 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/detail/base/index_iterator.hpp>
 #include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/base/numbers.hpp>
 #include <functional>
 
 namespace foldwise {
@@ -32,16 +33,5 @@ class SplitSequence {
   Index count_;
   std::function<Split(Index)> make_;
 };
-
-namespace detail {
-
-/// `count` is in floating point, which cannot wrap round.
-inline Index checked_split_count(std::string_view caller, double count) {
-  if (count < 1 || count > SplitSequence::most)
-    reject(caller, "that makes ", to_text(count, 15), " splits; there must be from 1 to ", SplitSequence::most);
-  return static_cast<Index>(count);
-}
-
-}  // namespace detail
 
 }  // namespace foldwise

@@ -1,23 +1,11 @@
 #pragma once
 
-#include <foldwise/detail/base/classes.hpp>
 #include <foldwise/selection/holdout.hpp>
 #include <foldwise/selection/k_fold.hpp>
+#include <numeric>
 
 // Splitters that keep each class's share of the rows. y holds the labels.
 namespace foldwise {
-namespace detail {
-
-/// The rows of each class, in ascending order of label.
-inline std::vector<Indices> rows_by_class(std::string_view caller, const VectorXd& y) {
-  const Classes classes(caller, "y", as_span(y));
-  std::vector<Indices> rows(to_size(classes.size()));
-  for (Index i = 0; i < y.size(); ++i) at(rows, classes.find(y[i])).push_back(i);
-
-  return rows;
-}
-
-}  // namespace detail
 
 /// `KFold` with each class dealt evenly among the folds. Unshuffled, it gives scikit-learn's splits.
 struct StratifiedKFold {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/search/take_rows.hpp>
 #include <foldwise/selection/stratified.hpp>
 

@@ -104,18 +104,19 @@ struct Tuned {
     using namespace detail;
     constexpr const char* caller = "Tuned::fit";
     if constexpr (check_types<Candidate, X, Y, S, M>()) {
-      Options options{.selection = selection, .memory_limit = std::min(memory_limit, context.memory_limit)};
-      if (context.weights != nullptr) options.weights = *context.weights;
+      const SearchRequest request{
+          caller, {context.weights, std::min(memory_limit, context.memory_limit), context.meter}, selection};
       const NestedSplitter<S> nested{splitter, rows};
       if constexpr (MakesLadder<Candidates>) {
         const Candidates own = rows.empty() ? candidates : detail::for_rows(candidates, rows);
-        return TunedModel(search_down_ladder(caller, own, x, y, nested, metric, options));
+        return TunedModel(search_down_ladder(request, own, x, y, nested, metric));
       } else {
-        const auto& range = candidates_for(candidates, x, y, options.weights);
+        const auto& range =
+            candidates_for(candidates, x, y, context.weights != nullptr ? Numbers(*context.weights) : Numbers());
         // Those that a function makes are already of the training rows.
         std::vector<Candidate> list =
             cut_to_rows(listed(caller, range), std::ranges::sized_range<Candidates> ? rows : rows.renumbered());
-        return TunedModel(search_among(caller, range, std::move(list), x, y, nested, metric, options));
+        return TunedModel(search_among(request, range, std::move(list), x, y, nested, metric));
       }
     }
   }

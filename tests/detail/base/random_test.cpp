@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/base/random.hpp>
 #include <vector>
 
 #include "support/test.hpp"

@@ -1,3 +1,4 @@
+#include <foldwise/detail/csv/layout.hpp>
 #include "io/csv_support.hpp"
 
 namespace csv_layout_test {

@@ -1,6 +1,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <foldwise/detail/csv/numbers.hpp>
 #include <limits>
 
 #include "io/csv_support.hpp"

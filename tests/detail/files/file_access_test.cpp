@@ -1,3 +1,4 @@
+#include <foldwise/detail/files/file_access.hpp>
 #include <foldwise/detail/files/write_file.hpp>
 
 #include "support/errors.hpp"

@@ -8,21 +8,19 @@ namespace softmax_test {
 using namespace support;
 namespace detail = fw::detail;
 
-TEST_CASE("The vector exponential and logarithm match the standard library's") {
+TEST_CASE("The vector exponential and logarithm match the standard library's", "[kernels]") {
   const VectorXd exponents = -700 * VectorXd::LinSpaced(1003, 0, 1).array().pow(4);
   const VectorXd expected = exponents.unaryExpr([](double x) { return std::exp(x); });
-  with_each_kernel([&] {
-    VectorXd values = exponents;
-    detail::exponentiate(values.data(), values.size());
-    CHECK(entrywise_error(values, expected) < 3 * detail::epsilon);
+  VectorXd values = exponents;
+  detail::exponentiate(values.data(), values.size());
+  CHECK(entrywise_error(values, expected) < 3 * detail::epsilon);
 
-    const VectorXd weights = VectorXd::Constant(16, 1.0 / 16);
-    for (const double x : {1e-200, 1e-9, 0.1, 0.7, 1.0}) {
-      const VectorXd copies = VectorXd::Constant(16, x);
-      CHECK(relative_error(detail::weighted_log1p(copies.data(), weights.data(), 16), std::log1p(x)) <
-            4 * detail::epsilon);
-    }
-  });
+  const VectorXd weights = VectorXd::Constant(16, 1.0 / 16);
+  for (const double x : {1e-200, 1e-9, 0.1, 0.7, 1.0}) {
+    const VectorXd copies = VectorXd::Constant(16, x);
+    CHECK(relative_error(detail::weighted_log1p(copies.data(), weights.data(), 16), std::log1p(x)) <
+          4 * detail::epsilon);
+  }
 }
 
 TEST_CASE("A confident row's tiny loss and slope keep their digits") {

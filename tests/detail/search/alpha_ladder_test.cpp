@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/search/alpha_ladder.hpp>
 
 #include "support/classification.hpp"
 #include "support/compare.hpp"

@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/search/metric_checks.hpp>
 
 #include "support/classification.hpp"
 #include "support/errors.hpp"

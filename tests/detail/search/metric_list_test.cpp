@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/search/metric_list.hpp>
 
 #include "support/estimators.hpp"
 #include "support/refits.hpp"

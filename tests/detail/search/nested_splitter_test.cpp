@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/search/nested_splitter.hpp>
 
 #include "support/compare.hpp"
 #include "support/errors.hpp"

@@ -1,8 +1,30 @@
 #pragma once
 
 #include <foldwise/detail/kernels/product.hpp>
+#include <foldwise/detail/kernels/vector_kernels.hpp>
 
 namespace foldwise::detail {
+
+/// The plane rotation (x, y) -> (c x + s y, c y - s x).
+struct Rotation {
+  double c = 1;
+  double s = 0;
+
+  /// The rotation that takes (x, y) to (length, 0), which it leaves in them.
+  static Rotation eliminating(double& x, double& y) {
+    const double length = std::sqrt(x * x + y * y);
+    const Rotation rotation = length > 0 ? Rotation{x / length, y / length} : Rotation{};
+    x = length;
+    y = 0;
+    return rotation;
+  }
+
+  void apply(double& x, double& y) const {
+    const double rotated_x = c * x + s * y;
+    y = c * y - s * x;
+    x = rotated_x;
+  }
+};
 
 /// The reflection I - tau v v', with v = (1, tail). It acts on vectors whose head may be stored apart from the rest.
 struct Reflector {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/base/random.hpp>
 #include <foldwise/detail/kernels/product.hpp>
+#include <foldwise/detail/kernels/simd.hpp>
+#include <foldwise/detail/kernels/vector_kernels.hpp>
 
 // Upper triangular matrices R with contiguous columns. What lies below the diagonal is never read.
 namespace foldwise::detail {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/base/view.hpp>
+#include <foldwise/detail/kernels/simd.hpp>
 #include <foldwise/detail/kernels/vector_kernels.hpp>
 
 namespace foldwise::detail {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <array>
-#include <foldwise/detail/base/compiler.hpp>
 #include <foldwise/detail/base/numbers.hpp>
-#include <numeric>
 #include <span>
 
 namespace foldwise::detail {
@@ -28,55 +25,26 @@ inline IndexSpan slice(IndexSpan indices, Index first, Index count) {
 }
 
 /// first, first + 1, ..., first + count - 1.
-FOLDWISE_OUT_OF_LINE inline Indices consecutive(Index count, Index first = 0) {
-  Indices indices(to_size(count));
-  std::iota(indices.begin(), indices.end(), first);
-  return indices;
-}
+Indices consecutive(Index count, Index first = 0);
 
-/// Whether there are some, and they are `consecutive`.
-inline bool is_run(IndexSpan indices) {
-  Index mismatches = 0;
-  for (Index i = 0; i < std::ssize(indices); ++i) mismatches |= at(indices, i) - indices.front() - i;
-  return mismatches == 0 && !indices.empty();
-}
+/// Whether the indices are not empty, and each is one more than the one before.
+bool is_run(IndexSpan indices);
 
-FOLDWISE_OUT_OF_LINE inline VectorXd select(const VectorXd& values, IndexSpan indices) {
-  VectorXd selected(std::ssize(indices));
-  for (Index i = 0; i < selected.size(); ++i) selected[i] = values[at(indices, i)];
-  return selected;
-}
+VectorXd select(const VectorXd& values, IndexSpan indices);
 
-FOLDWISE_OUT_OF_LINE inline Indices select(IndexSpan values, IndexSpan indices) {
-  Indices selected(indices.size());
-  for (Index i = 0; i < std::ssize(indices); ++i) at(selected, i) = at(values, at(indices, i));
-  return selected;
-}
+Indices select(IndexSpan values, IndexSpan indices);
 
 /// The positions of the values from the greatest to the least, with equal ones in their own order.
-FOLDWISE_OUT_OF_LINE inline Indices descending_order(std::span<const double> values) {
-  Indices order = consecutive(std::ssize(values));
-  std::sort(order.begin(), order.end(),
-            [&](Index a, Index b) { return at(values, a) != at(values, b) ? at(values, a) > at(values, b) : a < b; });
-  return order;
-}
+Indices descending_order(std::span<const double> values);
 
 /// In options, empty weights mean none.
 inline const VectorXd* optional_weights(const VectorXd& weights) { return weights.size() > 0 ? &weights : nullptr; }
 
 inline std::span<const double> as_span(const VectorXd& values) { return {values.data(), to_size(values.size())}; }
 
-FOLDWISE_OUT_OF_LINE inline double sum_of(const VectorXd& values) {
-  std::array<double, 4> sums{};
-  Index i = 0;
-  for (; i + 4 <= values.size(); i += 4) {
-    for (Index k = 0; k < 4; ++k) at(sums, k) += values[i + k];
-  }
-  for (; i < values.size(); ++i) sums[0] += values[i];
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
+double sum_of(const VectorXd& values);
 
-/// For these two there is at least one value.
+/// There must be at least one value.
 inline double least_of(const VectorXd& values) {
   return *std::min_element(values.data(), values.data() + values.size());
 }
@@ -85,9 +53,42 @@ inline double greatest_of(const VectorXd& values) {
   return *std::max_element(values.data(), values.data() + values.size());
 }
 
-FOLDWISE_OUT_OF_LINE inline VectorXd square_roots(VectorXd values) {
-  for (double& value : std::span(values.data(), to_size(values.size()))) value = std::sqrt(value);
-  return values;
+VectorXd square_roots(VectorXd values);
+
+/// Does what `std::erase_if` does, for a small part of its compile time.
+template <class Predicate>
+void erase_where(Indices& values, const Predicate& is_unwanted) {
+  std::size_t kept = 0;
+  for (const Index value : values) {
+    if (!is_unwanted(value)) values[kept++] = value;
+  }
+  values.resize(kept);
+}
+
+void sort_ascending(Indices& values);
+
+/// Sorts the values and removes repeats.
+void sort_distinct(Indices& values);
+
+/// The position of the first of the `ascending` values that is not below `value`.
+Index place_in(IndexSpan ascending, Index value);
+
+bool is_in(IndexSpan ascending, Index value);
+
+/// The inverse permutation.
+Indices places_of(IndexSpan order);
+
+/// The weighted sum of `term(row)`, over the rows that have any weight.
+template <class Term>
+double weighted_sum(Index rows, const VectorXd* weights, const Term& term) {
+  double sum = 0;
+  for (Index i = 0; i < rows; ++i)
+    sum += weights == nullptr ? term(i) : ((*weights)[i] > 0 ? (*weights)[i] * term(i) : 0);
+  return sum;
 }
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/base/arrays.ipp>
+#endif

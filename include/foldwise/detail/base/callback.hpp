@@ -1,6 +1,5 @@
 #pragma once
 
-#include <type_traits>
 #include <utility>
 
 namespace foldwise::detail {
@@ -13,7 +12,7 @@ template <class Result, class... Arguments>
 class Callback<Result(Arguments...)> {
  public:
   template <class Function>
-    requires std::is_invocable_r_v<Result, const Function&, Arguments...>
+    requires requires(const Function& function, Arguments... arguments) { function(arguments...); }
   Callback(const Function& function)
       : function_(&function), call_([](const void* erased, Arguments... arguments) -> Result {
           return (*static_cast<const Function*>(erased))(std::forward<Arguments>(arguments)...);

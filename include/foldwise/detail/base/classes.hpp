@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/base/arrays.hpp>
-#include <foldwise/detail/base/messages.hpp>
+#include <string_view>
 
 namespace foldwise::detail {
 
@@ -21,14 +21,7 @@ class Classes {
 
   /// `label` is element `row` of the argument `name`.
   void include(std::string_view caller, std::string_view name, Index row, double label) {
-    if (find(label) >= 0) return;
-    if (!(label >= std::numeric_limits<int>::min() && label <= std::numeric_limits<int>::max()) ||
-        label != std::floor(label)) {
-      reject(caller, name, "(", row, ") is ", to_text(label, 15),
-             "; a class label must be a whole number that fits an int");
-    }
-    if (size() == most) reject(caller, name, " has more than ", most, " classes, which is the limit");
-    labels_.insert(std::lower_bound(labels_.begin(), labels_.end(), label), label);
+    if (find(label) < 0) insert(caller, name, row, label);
   }
 
   [[nodiscard]] Index size() const { return std::ssize(labels_); }
@@ -45,16 +38,18 @@ class Classes {
     return position;
   }
 
-  [[nodiscard]] Eigen::VectorXi vector() const {
-    Eigen::VectorXi result(size());
-    for (Index k = 0; k < size(); ++k) result[k] = label(k);
-    return result;
-  }
+  [[nodiscard]] Eigen::VectorXi vector() const;
 
   friend bool operator==(const Classes&, const Classes&) = default;
 
  private:
+  void insert(std::string_view caller, std::string_view name, Index row, double label);
+
   std::vector<double> labels_;
 };
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/base/classes.ipp>
+#endif

@@ -1,14 +1,24 @@
 #pragma once
 
+#if defined(FOLDWISE_DEFINING_ENTRY_POINTS) && !defined(FOLDWISE_COMPILED)
+#define FOLDWISE_COMPILED
+#endif
+
+// With FOLDWISE_COMPILED, headers only declare their entry points, and compiled.ipp defines them once. The arithmetic
+// is then all in there, so the flags of the other files do not matter to it.
+#if !defined(FOLDWISE_COMPILED) || defined(FOLDWISE_DEFINING_ENTRY_POINTS)
+
 // These flags let the compiler delete checks for NaN and cancel the error terms of doubled precision.
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) || \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "foldwise needs IEEE arithmetic: undo -ffast-math or -ffinite-math-only here, with -fno-fast-math"
+#error "foldwise needs IEEE arithmetic: add -fno-fast-math here, or link foldwise::compiled"
 #endif
 
 // The x87 unit rounds intermediate results to 80 bits and then again to 64, which spoils those error terms too.
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ == -1) && !defined(__FAST_MATH__)
 #error "foldwise cannot use x87 arithmetic, which rounds twice: compile with -msse2 -mfpmath=sse"
+#endif
+
 #endif
 
 // These switches change what Eigen::MatrixXd means.
@@ -30,6 +40,13 @@
 #define FOLDWISE_OUT_OF_LINE __attribute__((noinline, noclone))
 #else
 #define FOLDWISE_OUT_OF_LINE
+#endif
+
+// FOLDWISE_ENTRY marks the definition, in an .ipp file, of a function that a header declares.
+#if defined(FOLDWISE_COMPILED)
+#define FOLDWISE_ENTRY FOLDWISE_OUT_OF_LINE
+#else
+#define FOLDWISE_ENTRY FOLDWISE_OUT_OF_LINE inline
 #endif
 
 #if defined(__GNUC__)

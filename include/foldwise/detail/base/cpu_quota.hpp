@@ -3,7 +3,6 @@
 #include <charconv>
 #include <cstdio>
 #include <foldwise/core/types.hpp>
-#include <foldwise/detail/base/compiler.hpp>
 #include <limits>
 #include <string>
 #include <string_view>

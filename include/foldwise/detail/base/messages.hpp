@@ -1,31 +1,17 @@
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <concepts>
-#include <foldwise/core/errors.hpp>
-#include <foldwise/detail/base/compiler.hpp>
-#include <foldwise/detail/base/numbers.hpp>
+#include <foldwise/core/types.hpp>
 #include <string>
 #include <string_view>
 
 namespace foldwise::detail {
 
 /// A number as text, whatever the locale.
-FOLDWISE_OUT_OF_LINE inline std::string to_text(double value, int digits = 6) {
-  if (is_nan(value)) return "nan";
-  std::array<char, 32> buffer{};
-  const auto result =
-      std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::general, digits);
-  return {buffer.data(), result.ptr};
-}
+std::string to_text(double value, int digits = 6);
 
 /// Short text that reads back as the same number.
-inline std::string to_exact_text(double value) {
-  if (value == std::floor(value) && std::abs(value) < 1e15) return to_text(value, 15);  // 100000, not 1e+05
-  std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
-}
+std::string to_exact_text(double value);
 
 /// One piece of a message: borrowed text, or a number.
 class Phrase {
@@ -45,15 +31,9 @@ class Phrase {
   int digits_ = 0;
 };
 
-FOLDWISE_OUT_OF_LINE inline std::string join(std::initializer_list<Phrase> phrases) {
-  std::string text;
-  for (const Phrase& phrase : phrases) text += phrase.text();
-  return text;
-}
+std::string join(std::initializer_list<Phrase> phrases);
 
-[[noreturn]] FOLDWISE_OUT_OF_LINE inline void throw_invalid(std::initializer_list<Phrase> phrases) {
-  throw InvalidArgument(join(phrases));
-}
+[[noreturn]] void throw_invalid(std::initializer_list<Phrase> phrases);
 
 /// Throws `InvalidArgument` on behalf of the public function `caller`.
 template <class... Pieces>
@@ -65,27 +45,12 @@ using TextRow = std::vector<std::string>;
 
 /// Sets rows of cells in columns. The first `left_aligned` columns are flush left and the others flush right; a row
 /// with more cells than the first row runs on with the rest as remarks.
-inline std::string format_table(const std::vector<TextRow>& rows, std::size_t left_aligned = 0) {
-  const auto characters = [](const std::string& utf8) {
-    return to_size(std::count_if(utf8.begin(), utf8.end(),
-                                 [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
-  };
-  std::vector<std::size_t> widths(rows.front().size(), 0);
-  for (const TextRow& row : rows) {
-    for (std::size_t j = 0; j < std::min(widths.size(), row.size()); ++j)
-      widths[j] = std::max(widths[j], characters(row[j]));
-  }
-  std::string text;
-  for (const TextRow& row : rows) {
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      const std::string padding(j < widths.size() ? widths[j] - characters(row[j]) : 0, ' ');
-      text += j > 0 ? "  " : "";
-      text += j < left_aligned ? row[j] + padding : padding + row[j];
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
+std::string format_table(const std::vector<TextRow>& rows, std::size_t left_aligned = 0);
+
+std::vector<std::string> numbered_names(Index count);
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/base/messages.ipp>
+#endif

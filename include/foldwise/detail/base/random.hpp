@@ -43,12 +43,11 @@ class Random {
       values = consecutive(bound);
       shuffle(values);
       values.resize(to_size(count));
-      std::sort(values.begin(), values.end());
+      sort_ascending(values);
     }
     while (std::ssize(values) < count) {
       while (std::ssize(values) < count) values.push_back(below(bound));
-      std::sort(values.begin(), values.end());
-      values.erase(std::unique(values.begin(), values.end()), values.end());
+      sort_distinct(values);
     }
     return values;
   }

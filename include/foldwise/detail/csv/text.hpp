@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <foldwise/core/types.hpp>
-#include <foldwise/detail/base/compiler.hpp>
 #include <foldwise/detail/files/utf8.hpp>
 #include <string>
 

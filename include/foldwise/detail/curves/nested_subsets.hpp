@@ -1,10 +1,9 @@
 #pragma once
 
-#include <foldwise/detail/base/classes.hpp>
 #include <foldwise/detail/base/random.hpp>
-#include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/detail/search/folds.hpp>
 #include <foldwise/selection/split_sequence.hpp>
+#include <numeric>
 
 namespace foldwise::detail {
 
@@ -19,7 +18,7 @@ class NestedSubsets {
     Indices order = consecutive(data.rows());
     if (shuffle) Random(seed).shuffle(order);
     if (by_class) {
-      classes_ = Classes(data.caller, "y", {data.y.data, to_size(data.rows())});
+      classes_ = classes_in(data);
       if (shuffle) order = in_proportion(order);
     } else if (shuffle && folds.tests_each_row_once()) {
       order = by_turns(order);

@@ -2,7 +2,6 @@
 
 #include <foldwise/detail/base/random.hpp>
 #include <foldwise/detail/search/refits.hpp>
-#include <foldwise/detail/search/score_table.hpp>
 #include <foldwise/selection/grouped.hpp>
 
 // The scores of simple predictors, against which a learning curve is read.
@@ -11,27 +10,27 @@ namespace foldwise::detail {
 /// Predicts a row by some other rows: by their targets' means, their classes' shares or their commonest class.
 class AveragePredictor {
  public:
-  /// Borrows the recorder, which says what kind of prediction is wanted.
-  AveragePredictor(const Recorder& recorder, bool are_labels) : recorder_(recorder) {
-    const Dataset& data = recorder.data();
-    if (are_labels || recorder.wants_probabilities())
-      classes_.include(data.caller, "y", {data.y.data, to_size(data.rows())});
-  }
+  /// Borrows the data.
+  AveragePredictor(const Dataset& data, bool are_labels, bool gives_probabilities)
+      : data_(data),
+        gives_probabilities_(gives_probabilities),
+        classes_(are_labels || gives_probabilities ? classes_in(data) : Classes()) {}
 
   [[nodiscard]] VectorXd operator()(IndexSpan rows) const {
-    const Dataset& data = recorder_.data();
+    const Dataset& data = data_;
     const VectorXd weights = data.weights_of(rows);
     VectorXd sums = filled(classes_.size(), 0);
     if (classes_.size() == 0) sums = product(view(select_rows(data.y, rows)).transposed(), weights);
     for (Index i = 0; classes_.size() > 0 && i < weights.size(); ++i)
       sums[classes_.find(data.y(at(rows, i), 0))] += weights[i];
     set_scaled(sums.data(), 1 / sum_of(weights), sums.data(), sums.size());
-    if (classes_.size() == 0 || recorder_.wants_probabilities()) return sums;
+    if (classes_.size() == 0 || gives_probabilities_) return sums;
     return filled(1, classes_.label(descending_order(as_span(sums)).front()));
   }
 
  private:
-  const Recorder& recorder_;
+  const Dataset& data_;
+  bool gives_probabilities_;
   Classes classes_;
 };
 
@@ -44,9 +43,9 @@ struct ReferenceScores {
 
   /// Of the prediction that ignores the features.
   [[nodiscard]] double baseline(const Folds& folds, Side side) const {
-    return score(folds, side, [&](const Recorder& recorder, const AveragePredictor& average, Index fold) {
+    return score(folds, side, [&](const AveragePredictor& average, Index fold) {
       const VectorXd constant = average(folds.train(fold));
-      return to_matrix({constant.data(), std::ssize(recorder.scored_rows(fold)), constant.size(), 0, 1});
+      return to_matrix({constant.data(), folds.size(fold, side), constant.size(), 0, 1});
     });
   }
 
@@ -56,10 +55,10 @@ struct ReferenceScores {
     constexpr Index most_features = 50;
     if (data.features() > most_features || data.features() == 0) return {not_a_number, not_a_number};
     try {
-      const Folds sample(data.caller, sample_of(folds), filled(data.rows(), 0), data.memory_limit);
+      const Folds sample = folds_of(data, sample_of(folds));
       const ReferenceScores on_sample{data, scorer, are_labels, {}};
-      const auto predict = [&](const Recorder& recorder, const AveragePredictor& average, Index fold) {
-        return predict_by_neighbours(recorder, average, sample.train(fold), sample.test(fold));
+      const auto predict = [&](const AveragePredictor& average, Index fold) {
+        return predict_by_neighbours(average, sample.train(fold), sample.test(fold));
       };
       return {on_sample.score(sample, Side::test, predict), on_sample.baseline(sample, Side::test)};
     } catch (const InvalidArgument&) {
@@ -72,18 +71,17 @@ struct ReferenceScores {
   static constexpr Index sample_rows = 500;
 
   [[nodiscard]] double score(const Folds& folds, Side side,
-                             Callback<MatrixXd(const Recorder&, const AveragePredictor&, Index)> predict) const {
-    const auto run = [&](Recorder& recorder) {
-      const AveragePredictor average(recorder, are_labels);
-      for (Index fold = 0; fold < folds.count(); ++fold) {
-        recorder.attempt(fold, [&] {
-          if (left_out.contains(fold)) left_out.raise();
-          if (recorder.takes(fold)) recorder.record(consecutive(1), fold, view(predict(recorder, average, fold)));
-        });
-      }
-      return Method::refits;
-    };
-    return ScoreTable(data, folds, 1, scorer, run, side).means()[0];
+                             Callback<MatrixXd(const AveragePredictor&, Index)> predict) const {
+    const AveragePredictor average(data, are_labels, scorer.traits().needs_probabilities);
+    Scoreboard board(data, folds, 1);
+    board.add(scorer, side);
+    for (Index fold = 0; fold < folds.count(); ++fold) {
+      board.attempt(fold, {}, [&] {
+        if (left_out.contains(fold)) left_out.raise();
+        board.record(fold, 0, [&](Side, const Classes*) { return predict(average, fold); });
+      });
+    }
+    return board.take_tables(Method::refits).front().means()[0];
   }
 
   [[nodiscard]] GivenSplits sample_of(const Folds& folds) const {
@@ -119,14 +117,13 @@ struct ReferenceScores {
     return z;
   }
 
-  [[nodiscard]] MatrixXd predict_by_neighbours(const Recorder& recorder, const AveragePredictor& average, Indices rows,
-                                               IndexSpan test) const {
+  [[nodiscard]] MatrixXd predict_by_neighbours(const AveragePredictor& average, Indices rows, IndexSpan test) const {
     const Index train = std::ssize(rows);
     const auto count = static_cast<Index>(std::ceil(std::sqrt(to_double(train)) / 2));
     const VectorXd prior = average(rows);
     rows.insert(rows.end(), test.begin(), test.end());
     const MatrixXd z = standardised(rows, train);
-    MatrixXd predictions(std::ssize(test), recorder.width());
+    MatrixXd predictions(std::ssize(test), prior.size());
     for (Index i = 0; i < predictions.rows(); ++i) {
       VectorXd distances = filled(train, 0);
       for (Index j = 0; j < z.cols(); ++j) {
@@ -137,7 +134,7 @@ struct ReferenceScores {
                         [&](Index a, Index b) { return std::pair(distances[a], a) < std::pair(distances[b], b); });
       const VectorXd own = average(select(rows, slice(nearest, 0, count)));
       // The prior counts as one more neighbour, so that no class gets the probability 0.
-      const double share = recorder.wants_probabilities() ? 1 / to_double(count + 1) : 0;
+      const double share = scorer.traits().needs_probabilities ? 1 / to_double(count + 1) : 0;
       for (Index k = 0; k < own.size(); ++k) predictions(i, k) = own[k] + share * (prior[k] - own[k]);
     }
     return predictions;

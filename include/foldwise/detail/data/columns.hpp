@@ -1,7 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/base/view.hpp>
-#include <foldwise/detail/kernels/vector_kernels.hpp>
+#include <foldwise/detail/data/summary.hpp>
+#include <memory>
 
 namespace foldwise::detail {
 
@@ -54,6 +54,20 @@ class Columns {
   [[nodiscard]] virtual MatrixXd row_gram() const = 0;
   /// Valid until `scratch` is used again.
   [[nodiscard]] virtual ColumnEntries entries(Index column, Scratch& scratch) const = 0;
+};
+
+/// What a sparse X does from its entries alone. `weights` and `roots` go with `rows`, which may repeat.
+class SparseOperations {
+ public:
+  SparseOperations() = default;
+  SparseOperations(const SparseOperations&) = delete;
+  SparseOperations& operator=(const SparseOperations&) = delete;
+  virtual ~SparseOperations() = default;
+
+  [[nodiscard]] virtual Index nonzeros() const = 0;
+  [[nodiscard]] virtual SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Columns> columns(IndexSpan rows, const VectorXd& roots,
+                                                         const Centring& centring) const = 0;
 };
 
 }  // namespace foldwise::detail

@@ -1,46 +1,54 @@
 #pragma once
 
-#include <foldwise/detail/data/monomials.hpp>
-#include <foldwise/detail/data/sparse_source.hpp>
+#include <foldwise/detail/base/classes.hpp>
+#include <foldwise/detail/base/context.hpp>
+#include <foldwise/detail/data/columns.hpp>
+#include <foldwise/detail/data/feature_map.hpp>
+#include <foldwise/detail/data/source.hpp>
 
 namespace foldwise::detail {
 
-/// The columns of one call, read a block at a time: first the features, which are X or monomials of it, and then the
-/// targets. It borrows everything.
+/// The columns of one call, read a block at a time: first the features, which are X or what a `FeatureMap` makes of it,
+/// and then the targets. It borrows everything.
 struct Dataset {
   std::string_view caller;
   const Source* x = nullptr;
   ConstView y = {};
   const VectorXd* weights = nullptr;
-  const Monomials* monomials = nullptr;
+  const FeatureMap* feature_map = nullptr;
   std::uint64_t memory_limit = default_memory_limit;
   /// Whether X goes to a step that takes NaN for a missing value, and does its own checking.
   bool may_have_missing = false;
   ProgressMeter* meter = nullptr;
 
-  void count_fits(Index fits) const {
-    if (meter != nullptr) meter->advance(fits);
+  /// Long loops call this, so that the caller of a search hears of them and can cancel.
+  void poll() const {
+    if (meter != nullptr) meter->poll();
   }
 
   /// For a fit on all the rows.
-  [[nodiscard]] FitContext context() const { return {weights, memory_limit}; }
+  [[nodiscard]] FitContext context() const { return {weights, memory_limit, meter}; }
 
   [[nodiscard]] Index rows() const { return x->rows(); }
-  [[nodiscard]] Index features() const { return monomials != nullptr ? monomials->size() : x->cols(); }
+  [[nodiscard]] Index features() const { return feature_map != nullptr ? feature_map->size() : x->cols(); }
+  /// Whether every column of X is a feature, so that a value that is not finite shows in the features' sums.
+  [[nodiscard]] bool shows_all_inputs() const {
+    return feature_map == nullptr || feature_map->leading_inputs() == x->cols();
+  }
   [[nodiscard]] Index targets() const { return y.cols; }
   [[nodiscard]] Index columns() const { return features() + targets(); }
   [[nodiscard]] double weight(Index row) const { return weights != nullptr ? (*weights)[row] : 1; }
-  [[nodiscard]] const SparseOperations* sparse() const { return monomials == nullptr ? x->sparse() : nullptr; }
-  [[nodiscard]] ConstView in_place() const { return monomials == nullptr ? x->in_place() : ConstView{}; }
+  [[nodiscard]] const SparseOperations* sparse() const { return feature_map == nullptr ? x->sparse() : nullptr; }
+  [[nodiscard]] ConstView in_place() const { return feature_map == nullptr ? x->in_place() : ConstView{}; }
 
   /// The size of X, in doubles. A sparse entry counts twice, for its index.
   [[nodiscard]] Index stored_values() const {
     return sparse() != nullptr ? 2 * sparse()->nonzeros() : rows() * features();
   }
 
-  [[nodiscard]] Dataset expanded(const Monomials* table) const {
+  [[nodiscard]] Dataset expanded(const FeatureMap* map) const {
     Dataset result = *this;
-    result.monomials = table;
+    result.feature_map = map;
     return result;
   }
 
@@ -48,69 +56,38 @@ struct Dataset {
     return weights != nullptr ? select(*weights, chosen) : filled(std::ssize(chosen), 1);
   }
 
-  [[nodiscard]] VectorXd roots_of(IndexSpan chosen) const {
-    VectorXd roots = weights_of(chosen);
-    if (weights != nullptr) roots = square_roots(roots);
-    return roots;
-  }
+  [[nodiscard]] VectorXd roots_of(IndexSpan chosen) const;
 
   /// The chosen rows that have any weight. The others must not affect a fit, whatever their values.
-  [[nodiscard]] Indices weighted(Indices chosen) const {
-    if (weights != nullptr) std::erase_if(chosen, [this](Index row) { return weight(row) == 0; });
-    return chosen;
-  }
+  [[nodiscard]] Indices weighted(Indices chosen) const;
 
   /// Features come before targets in `chosen`.
-  void read(IndexSpan chosen_rows, IndexSpan chosen, View block) const {
-    Index count = std::ssize(chosen);
-    for (; count > 0 && at(chosen, count - 1) >= features(); --count) {
-      const ConstView target = y.column_range(at(chosen, count - 1) - features(), 1);
-      for (Index i = 0; i < block.rows; ++i) block(i, count - 1) = target(at(chosen_rows, i), 0);
-    }
-    if (count == 0 || block.rows == 0) return;
-    if (monomials == nullptr) return x->read(chosen_rows, slice(chosen, 0, count), block.column_range(0, count));
-    Scratch scratch;
-    const View inputs = scratch.block(block.rows, x->cols());
-    x->read(chosen_rows, consecutive(x->cols()), inputs);
-    for (Index j = 0; j < count; ++j) {
-      double* column = block.column(j);
-      const double* so_far = nullptr;
-      monomials->for_each_factor(at(chosen, j), [&](Index input) {
-        if (so_far != nullptr) set_products(column, so_far, inputs.column(input), block.rows);
-        so_far = so_far != nullptr ? column : inputs.column(input);
-      });
-      if (so_far != column) std::copy_n(so_far, block.rows, column);
-    }
-  }
+  void read(IndexSpan chosen_rows, IndexSpan chosen, View block) const;
 
   /// Reads the elements as they stand in `centring`, each row times its element of `roots`.
-  FOLDWISE_OUT_OF_LINE void read(IndexSpan chosen_rows, IndexSpan chosen, const Centring& centring, const double* roots,
-                                 View block) const {
-    read(chosen_rows, chosen, block);
-    for (Index j = 0; j < block.cols; ++j) {
-      const Index column = at(chosen, j);
-      recentre(block.column(j), centring.origin[column], centring.offset[column], centring.scale[column], roots,
-               block.rows);
-    }
-  }
+  void read(IndexSpan chosen_rows, IndexSpan chosen, const Centring& centring, const double* roots, View block) const;
 
   /// Checks all but the values of X, which a fit checks through their sums.
-  FOLDWISE_OUT_OF_LINE void check_arguments() const {
-    check_shapes(caller, rows(), x->cols(), y.rows, y.cols);
-    if (y.row_step != 1 || y.cols > 1 || !all_finite(y.data, y.rows)) check_finite(caller, "y", y);
-    check_rows_and_weights();
-  }
+  void check_arguments() const;
 
-  void check_rows_and_weights() const {
-    check_has_rows(caller, rows(), x->cols());
-    if (weights == nullptr) return;
-    check_weights(caller, *weights, rows());
-    if (least_of(*weights) == 0) check_features();
-  }
+  void check_rows_and_weights() const;
 
   void check_features() const {
     if (!may_have_missing) x->check(caller);
   }
 };
 
+/// The distinct labels among all the targets.
+inline Classes classes_in(const Dataset& data) {
+  return {data.caller, "y", {data.y.data, to_size(data.y.rows * data.y.cols)}};
+}
+
+/// Checks everything but the values of X. The result borrows the arguments.
+Dataset checked_dataset(std::string_view caller, const Source& x, ConstView y, const FitContext& context,
+                        bool may_have_missing = false);
+
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/data/dataset.ipp>
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 
 namespace foldwise::detail {

@@ -1,51 +1,27 @@
 #pragma once
 
-#include <foldwise/detail/base/arrays.hpp>
-#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/data/feature_map.hpp>
+#include <string_view>
 
 namespace foldwise::detail {
 
 /// The products of input columns up to a degree, ordered by degree and then lexicographically. The table of a lower
 /// degree is therefore the start of this one.
-class Monomials {
+class Monomials final : public FeatureMap {
  public:
   static constexpr Index most_columns = 1'000'000;
   static constexpr Index most_degree = 1'000;
 
-  Monomials(std::string_view caller, Index inputs, Index degree, bool distinct_factors)
-      : inputs_(inputs), degree_(degree), distinct_factors_(distinct_factors) {
-    if (degree < 0 || degree > most_degree)
-      reject(caller, "degree is ", degree, "; it must be from 0 to ", most_degree);
-    const double columns = count(inputs, degree, distinct_factors);
-    if (degree > 1 && columns > most_columns) {
-      reject(caller, "degree ", degree, " on ", inputs, " columns gives ", to_text(columns, 15),
-             " columns; the limit is ", most_columns);
-    }
-    for (Index j = 0; degree > 0 && j < inputs; ++j) terms_.push_back({no_parent, j});
-    Index first = 0;
-    for (Index d = 2; d <= degree; ++d) {
-      for (const Index last = size(); first < last; ++first) {
-        for (Index j = at(terms_, first).factor + (distinct_factors ? 1 : 0); j < inputs; ++j)
-          terms_.push_back({first, j});
-      }
-    }
-  }
+  Monomials(std::string_view caller, Index inputs, Index degree, bool distinct_factors);
 
   /// The size of a table, in floating point, which cannot wrap round.
-  static double count(Index inputs, Index degree, bool distinct_factors) {
-    double total = 0;
-    double of_degree = 1;
-    for (Index d = 1; d <= degree; ++d) {
-      of_degree = of_degree * to_double(distinct_factors ? inputs - d + 1 : inputs + d - 1) / to_double(d);
-      total += of_degree;
-    }
-    return total;
-  }
+  static double count(Index inputs, Index degree, bool distinct_factors);
 
-  [[nodiscard]] Index inputs() const { return inputs_; }
+  [[nodiscard]] Index inputs() const override { return inputs_; }
   [[nodiscard]] Index degree() const { return degree_; }
   [[nodiscard]] bool distinct_factors() const { return distinct_factors_; }
-  [[nodiscard]] Index size() const { return std::ssize(terms_); }
+  [[nodiscard]] Index size() const override { return std::ssize(terms_); }
+  [[nodiscard]] Index leading_inputs() const override { return degree_ > 0 ? inputs_ : 0; }
 
   /// Calls `visit(input)` for each factor of a column, in ascending order.
   template <class Visit>
@@ -56,14 +32,11 @@ class Monomials {
   }
 
   /// The column that is `column` times an input which is not before its last factor. A column of -1 stands for 1.
-  [[nodiscard]] Index times(Index column, Index input) const {
-    const auto key = [](const Term& term) { return std::pair(term.parent, term.factor); };
-    return std::ranges::lower_bound(terms_, std::pair(column, input), {}, key) - terms_.begin();
-  }
+  [[nodiscard]] Index times(Index column, Index input) const;
 
-  [[nodiscard]] bool starts_with(const Monomials& other) const {
-    return other.size() <= size() && std::equal(other.terms_.begin(), other.terms_.end(), terms_.begin());
-  }
+  [[nodiscard]] bool starts_with(const FeatureMap& other) const override;
+
+  void make_columns(ConstView inputs, IndexSpan features, View block) const override;
 
  private:
   /// A column is an earlier one, its parent, times an input.
@@ -81,3 +54,7 @@ class Monomials {
 };
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/data/monomials.ipp>
+#endif

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/data/columns.hpp>
-#include <foldwise/detail/kernels/product.hpp>
+#include <foldwise/detail/kernels/simd.hpp>
 
 namespace foldwise::detail {
 

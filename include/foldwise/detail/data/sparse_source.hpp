@@ -1,85 +1,62 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/source.hpp>
 #include <foldwise/detail/data/sparse_columns.hpp>
-#include <foldwise/detail/data/sparse_order.hpp>
-#include <foldwise/detail/data/summary.hpp>
+#include <numeric>
 
 namespace foldwise::detail {
 
-/// What a sparse X does from its entries alone. `weights` and `roots` go with `rows`, which may repeat.
-class SparseOperations {
- public:
-  SparseOperations() = default;
-  SparseOperations(const SparseOperations&) = delete;
-  SparseOperations& operator=(const SparseOperations&) = delete;
-  virtual ~SparseOperations() = default;
-
-  [[nodiscard]] virtual Index nonzeros() const = 0;
-  [[nodiscard]] virtual SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Columns> columns(IndexSpan rows, const VectorXd& roots,
-                                                         const Centring& centring) const = 0;
-};
-
-template <class Matrix>
+/// A sparse X whose entries are in order.
+template <class Scalar, class StorageIndex>
 class SparseSource final : public Source, SparseOperations {
  public:
-  /// Borrows the arrays of `x` if its entries are in order, and otherwise keeps an ordered copy.
-  template <class X>
-  explicit SparseSource(const X& x)
-      : Source(x.rows(), x.cols()),
-        given_(x),
-        ordered_(has_ordered_entries(given_) ? Matrix() : with_ordered_entries<Matrix>(given_)),
-        x_(ordered_.nonZeros() > 0 ? arrays_of(ordered_) : arrays_of(given_)) {}
+  explicit SparseSource(SparseArrays<Scalar, StorageIndex> x) : Source(x.rows, x.cols), x_(std::move(x)) {
+    for (Index outer = 0; outer < x_.outer_size(); ++outer) nonzeros_ += end_of(outer) - x_.starts[outer];
+  }
 
   void read(IndexSpan rows, IndexSpan columns, View block) const override {
     for (Index j = 0; j < block.cols; ++j) std::fill_n(block.column(j), block.rows, 0.0);
-    const IndexSpan outers = row_major ? rows : columns;
-    const IndexSpan inners = row_major ? columns : rows;
-    const View lines = row_major ? block.transposed() : block;
+    const IndexSpan outers = x_.is_row_major ? rows : columns;
+    const IndexSpan inners = x_.is_row_major ? columns : rows;
+    const View lines = x_.is_row_major ? block.transposed() : block;
     if (inners.empty()) return;
     Indices order = consecutive(std::ssize(inners));
     const auto inner_of = [&](Index place) { return at(inners, place); };
     std::ranges::sort(order, {}, inner_of);
     for (Index line = 0; line < lines.cols; ++line) {
-      const auto* indices = x_.innerIndexPtr();
+      const auto* indices = x_.indices;
       const auto* last = indices + end_of(at(outers, line));
-      const auto* entry =
-          std::lower_bound(indices + x_.outerIndexPtr()[at(outers, line)], last, inner_of(order.front()));
+      const auto* entry = std::lower_bound(indices + x_.starts[at(outers, line)], last, inner_of(order.front()));
       for (auto place = order.begin(); entry != last && place != order.end(); ++entry) {
         place = std::ranges::lower_bound(place, order.end(), Index{*entry}, {}, inner_of);
         for (; place != order.end() && inner_of(*place) == *entry; ++place) {
-          lines(*place, line) = static_cast<double>(x_.valuePtr()[entry - indices]);
+          lines(*place, line) = static_cast<double>(x_.values[entry - indices]);
         }
       }
     }
   }
 
   void check(std::string_view caller) const override {
-    for_each_entry(0, x_.outerSize(), [&](Index i, Index j, double value) {
+    for_each_entry(0, x_.outer_size(), [&](Index i, Index j, double value) {
       if (!is_finite(value)) reject_element(caller, "X", i, j, value);
     });
   }
 
-  [[nodiscard]] bool is_row_major() const override { return row_major; }
+  [[nodiscard]] bool is_row_major() const override { return x_.is_row_major; }
   [[nodiscard]] const SparseOperations* sparse() const override { return this; }
 
  private:
-  static constexpr bool row_major = Matrix::IsRowMajor;
-
-  template <class Stored>
-  static Eigen::Map<const Matrix> arrays_of(const Stored& x) {
-    return {x.rows(), x.cols(), x.nonZeros(), x.outerIndexPtr(), x.innerIndexPtr(), x.valuePtr(), x.innerNonZeroPtr()};
-  }
-
-  [[nodiscard]] Index end_of(Index outer) const { return entry_range(x_, outer).second; }
+  [[nodiscard]] Index end_of(Index outer) const { return x_.entries_of(outer).second; }
 
   template <class Visit>
   void for_each_entry(Index first_outer, Index last_outer, const Visit& visit) const {
     for (Index outer = first_outer; outer < last_outer; ++outer) {
-      for (Index e = x_.outerIndexPtr()[outer], end = end_of(outer); e < end; ++e) {
-        const Index inner = x_.innerIndexPtr()[e];
-        visit(row_major ? outer : inner, row_major ? inner : outer, static_cast<double>(x_.valuePtr()[e]));
+      const auto [first, end] = x_.entries_of(outer);
+      if (x_.is_row_major) {
+        for (Index e = first; e < end; ++e) visit(outer, x_.indices[e], static_cast<double>(x_.values[e]));
+      } else {
+        for (Index e = first; e < end; ++e) visit(x_.indices[e], outer, static_cast<double>(x_.values[e]));
       }
     }
   }
@@ -88,20 +65,20 @@ class SparseSource final : public Source, SparseOperations {
   /// columns may be visited from different threads.
   template <class Visit>
   void for_each_entry(IndexSpan rows, const Visit& visit) const {
-    Indices first(to_size(x_.rows()), -1);
+    Indices first(to_size(x_.rows), -1);
     Indices next(rows.size());
     for (Index place = 0; place < std::ssize(rows); ++place)
       at(next, place) = std::exchange(at(first, at(rows, place)), place);
-    const Index parts = row_major ? 1 : 64;
+    const Index parts = x_.is_row_major ? 1 : 64;
     parallel_for(parts, threads_for(parts, to_double(nonzeros())), [&](Index part, Index /*worker*/) {
-      for_each_entry(x_.outerSize() * part / parts, x_.outerSize() * (part + 1) / parts,
+      for_each_entry(x_.outer_size() * part / parts, x_.outer_size() * (part + 1) / parts,
                      [&](Index i, Index j, double value) {
                        for (Index place = at(first, i); place >= 0; place = at(next, place)) visit(place, j, value);
                      });
     });
   }
 
-  [[nodiscard]] Index nonzeros() const override { return x_.nonZeros(); }
+  [[nodiscard]] Index nonzeros() const override { return nonzeros_; }
 
   [[nodiscard]] SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const override {
     SquareSummary summary(cols());
@@ -166,15 +143,8 @@ class SparseSource final : public Source, SparseOperations {
     return std::make_unique<SparseColumns>(std::move(result), roots);
   }
 
-  Eigen::Ref<const Matrix> given_;
-  Matrix ordered_;
-  Eigen::Map<const Matrix> x_;
+  SparseArrays<Scalar, StorageIndex> x_;
+  Index nonzeros_ = 0;
 };
-
-template <SparseData X>
-auto source_of(const X& x) {
-  constexpr int order = X::IsRowMajor ? Eigen::RowMajor : Eigen::ColMajor;
-  return SparseSource<Eigen::SparseMatrix<typename X::Scalar, order, typename X::StorageIndex>>(x);
-}
 
 }  // namespace foldwise::detail

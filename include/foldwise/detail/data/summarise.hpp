@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 
 // The pass over the data that makes summaries.
@@ -49,6 +50,7 @@ class Summariser {
     parallel_for_in_order(
         tasks, threads,
         [&](Index task, Index worker) {
+          data_.poll();
           Workspace& workspace = at(workspaces, worker);
           const auto [first, count] = batch_of(task);
           if (ranges_ == 1) return summarise(task, &at(totals, first), workspace);
@@ -130,7 +132,7 @@ inline SquareSummary summarise_columns(const Dataset& data, IndexSpan rows) {
   if (data.sparse() != nullptr) place(data.sparse()->summarise(rows, data.weights_of(rows)), 0);
   const Index count = data.columns() - first_dense;
   const Index width =
-      data.x->is_row_major() || data.monomials != nullptr ? 256 : std::max<Index>(16, 32768 / (std::ssize(rows) + 1));
+      data.x->is_row_major() || data.feature_map != nullptr ? 256 : std::max<Index>(16, 32768 / (std::ssize(rows) + 1));
   const Index strips = std::max<Index>(1, divide_up(count, width));
   parallel_for(
       strips, threads_for(strips, to_double(count) * to_double(std::ssize(rows))), [&](Index strip, Index /*worker*/) {

@@ -8,29 +8,11 @@ namespace foldwise::detail {
 /// The count, weight and mean of some rows. The mean is origin + offset, where the origin is one of the rows: a large
 /// common offset then costs no digits, and a constant column has exactly no scatter.
 struct Centre {
-  FOLDWISE_OUT_OF_LINE explicit Centre(Index columns) : origin(filled(columns, 0)), offset(origin) {}
+  explicit Centre(Index columns);
 
   /// Moves to the mean of both sets of rows. Returns the difference of the two means, scaled so that its outer
   /// product is the scatter between the sets.
-  VectorXd merge(const Centre& other) {
-    VectorXd bridge(origin.size());
-    const double total = weight + other.weight;
-    const double root = std::sqrt(weight * (other.weight / total));
-    for (Index j = 0; j < origin.size(); ++j) {
-      const double difference = (other.origin[j] - origin[j]) + (other.offset[j] - offset[j]);
-      bridge[j] = root * difference;
-      if (other.weight > weight) {
-        origin[j] = other.origin[j];
-        offset[j] = other.offset[j] - difference * (weight / total);
-      } else {
-        offset[j] += difference * (other.weight / total);
-      }
-    }
-    rows += other.rows;
-    heaviest = std::max(heaviest, other.heaviest);
-    weight = total;
-    return bridge;
-  }
+  VectorXd merge(const Centre& other);
 
   [[nodiscard]] double mean(Index j) const { return origin[j] + offset[j]; }
 
@@ -69,16 +51,7 @@ struct CrossProducts {
   static Index size(Index columns) { return columns * columns; }
 
   void add_rows(View rows) { add_product(values, rows.transposed(), rows, 1, Part::lower); }
-  void add(const CrossProducts& other, const VectorXd& row, double sign = 1) {
-    for (Index j = 0; j < row.size(); ++j) {
-      for_each_pack(row.size() - j, [sign, to = &values(j, j), from = &other.values(j, j),
-                                     x = &row[j]]<class P>(Index i) FOLDWISE_INLINE {
-        P::load(to + i)
-            .plus_product(P::all(sign), P::load(from + i).plus_product(P::all(x[0]), P::load(x + i)))
-            .store(to + i);
-      });
-    }
-  }
+  void add(const CrossProducts& other, const VectorXd& row, double sign = 1);
   void clear() { values.setZero(); }
   /// `columns` ascend.
   void assign(const CrossProducts& other, IndexSpan columns) { values = select(other.values, columns, columns); }
@@ -94,24 +67,8 @@ struct Triangle {
   static Index least_rows(Index columns) { return std::max<Index>(512, 12 * columns); }
   static Index size(Index columns) { return columns * columns; }
 
-  void add_rows(View rows) {
-    constexpr Index most_rows = 256;
-    const Index parts = divide_up(rows.rows, most_rows);
-    for (Index part = 0; part < parts; ++part) {
-      const Index first = rows.rows * part / parts;
-      absorb_rows(values, rows.row_range(first, rows.rows * (part + 1) / parts - first));
-    }
-  }
-  void add(const Triangle& other, VectorXd row) {
-    // Rotating the extra row in first leaves a triangle, whose zeros save two thirds of the work.
-    MatrixXd rows = other.values;
-    std::vector<Rotation> rotations(to_size(row.size()));
-    for (Index j = 0; j < row.size(); ++j) {
-      for (Index i = 0; i < j; ++i) at(rotations, i).apply(rows(i, j), row[j]);
-      at(rotations, j) = Rotation::eliminating(rows(j, j), row[j]);
-    }
-    absorb_rows(values, rows, RowShape::upper_triangular);
-  }
+  void add_rows(View rows);
+  void add(const Triangle& other, VectorXd row);
   void clear() { values.setZero(); }
   void assign(const Triangle& other, IndexSpan columns) {
     values = triangular_factor(select_columns(other.values, columns));
@@ -184,3 +141,7 @@ using MomentSummary = Summary<CrossProducts>;
 using FactorSummary = Summary<Triangle>;
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/data/summary.ipp>
+#endif

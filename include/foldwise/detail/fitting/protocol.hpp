@@ -84,4 +84,22 @@ bool simpler(const T& a, const T& b) {
   }
 }
 
+/// `x` as a step that we know nothing about may expect it: exactly `MatrixXd`, by reference if it already is, or
+/// sparse.
+template <FeatureData X>
+decltype(auto) as_features(const X& x) {
+  if constexpr (std::same_as<X, MatrixXd> || SparseData<X>) {
+    return x;
+  } else {
+    return MatrixXd(x.template cast<double>());
+  }
+}
+
+/// Floating-point values in the caller's scalar type.
+template <class Scalar, DenseData Values>
+auto in_scalar(const Values& values) {
+  using Result = std::conditional_t<std::floating_point<typename Values::Scalar>, Scalar, typename Values::Scalar>;
+  return Eigen::Matrix<Result, Eigen::Dynamic, VectorData<Values> ? 1 : Eigen::Dynamic>(values.template cast<Result>());
+}
+
 }  // namespace foldwise::detail

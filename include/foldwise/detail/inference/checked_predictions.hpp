@@ -15,8 +15,7 @@ template <class Model, class Features>
 VectorXd checked_predictions(std::string_view caller, const Model& model, const Features& x) {
   const MatrixXd predictions = as_targets(model.predict(x));
   check_result(caller, "predict", predictions, x.rows(), 1);
-  check_finite(caller, "predictions", predictions);
-  return predictions;
+  return checked_output(caller, "predictions", predictions, x.rows(), 1);
 }
 
 }  // namespace foldwise::detail

@@ -14,15 +14,9 @@ namespace foldwise::detail {
 /// changes H^-1 by one outer product, so one pass over the rows serves the whole segment.
 class LeaveOneOutStep {
  public:
-  struct Loss {
-    /// `derivatives(first_row, scores, slopes, curvatures)`, for a run of rows.
-    Callback<void(Index, std::span<const double>, double*, double*)> derivatives;
-    /// If so, the curvature is constant and the penalty is proportional to the number of rows.
-    bool is_mean_square;
-  };
-
-  /// `fits` has one column for each of the descending `alphas`.
-  LeaveOneOutStep(const CentredProblem& problem, const ElasticNetPenalty& penalty, const Loss& loss,
+  /// A null `loss` stands for the mean squared error, whose penalty is proportional to the number of rows. `fits` has
+  /// one column for each of the descending `alphas`.
+  LeaveOneOutStep(const CentredProblem& problem, const ElasticNetPenalty& penalty, const Loss* loss,
                   const LinearFits& fits, std::span<const double> alphas)
       : problem_(problem), penalty_(penalty), loss_(loss), alphas_(alphas), unweighted_(problem.unweighted_columns()) {
     // In order of first entry, so that early alphas need only the leading features.
@@ -77,12 +71,27 @@ class LeaveOneOutStep {
     const double size = to_double(support + 1);
     const double rows = to_double(problem_.rows());
     const bool has_corners = at(alphas_, a) * penalty_.settings().l1_ratio > 0 || penalty_.settings().positive;
-    return {
-        .least_remaining = has_corners ? 1 / (1 + support_error * std::sqrt(std::min(size, rows))) : 1e-6,
-        .longest_step = loss_.is_mean_square ? infinity : score_move * std::sqrt(size) * std::max(1.0, size / rows)};
+    return {.least_remaining = has_corners ? 1 / (1 + support_error * std::sqrt(std::min(size, rows))) : 1e-6,
+            .longest_step = is_mean_square() ? infinity : score_move * std::sqrt(size) * std::max(1.0, size / rows)};
   }
 
-  [[nodiscard]] bool is_lasso() const { return loss_.is_mean_square && penalty_.settings().l1_ratio == 1; }
+  [[nodiscard]] bool is_mean_square() const { return loss_ == nullptr; }
+
+  /// The first and second derivatives of the loss, for a run of rows that have these `scores`.
+  void derivatives(Index first_row, std::span<const double> scores, double* slopes, double* curvatures) const {
+    const Index count = std::ssize(scores);
+    std::copy_n(scores.data(), count, slopes);
+    if (is_mean_square()) {
+      add_scaled(slopes, -1, problem_.data().y.data + first_row, count);
+      std::fill_n(curvatures, count, 1.0);
+    } else {
+      loss_->value_and_slopes(first_row, {slopes, count, 1, 1, 0});
+      loss_->curvatures(first_row, {scores.data(), count, 1, 1, 0}, false,
+                        [&](Index, Index, const VectorXd& values) { std::copy_n(values.data(), count, curvatures); });
+    }
+  }
+
+  [[nodiscard]] bool is_lasso() const { return is_mean_square() && penalty_.settings().l1_ratio == 1; }
 
   /// The lasso's H never changes. Otherwise it changes slowly, which is harmless while leverages are small.
   [[nodiscard]] Index segment_end(Index first) const {
@@ -121,12 +130,12 @@ class LeaveOneOutStep {
     const RowBlocks design(problem_, Indices(features_.begin(), features_.begin() + m), &unweighted_, false);
     VectorXd curvatures = filled(problem_.rows(), 1);
     WorkingSet set{consecutive(m + 1), {}, {}, 0};
-    if (loss_.is_mean_square && problem_.set().has_moments()) {
+    if (is_mean_square() && problem_.set().has_moments()) {
       set.gram = gram_from_moments(m);
     } else {
       const MatrixXd scores = design.scores(view(solution(middle, m)));
       VectorXd slopes(curvatures.size());
-      loss_.derivatives(0, {scores.data(), to_size(scores.size())}, slopes.data(), curvatures.data());
+      derivatives(0, {scores.data(), to_size(scores.size())}, slopes.data(), curvatures.data());
       set.gram = design.gram(curvatures);
     }
     const std::vector<Panel> panels = follow_support(set, first, end, at(alphas_, middle));
@@ -147,8 +156,8 @@ class LeaveOneOutStep {
             add_scaled(q.data(), at(panel.signs, k), image, count);
             continue;
           }
-          const double* penalty_step = loss_.is_mean_square ? &images(0, ++k) : nullptr;
-          loss_.derivatives(first_row, {image, to_size(count)}, slopes.data(), own.data());
+          const double* penalty_step = is_mean_square() ? &images(0, ++k) : nullptr;
+          derivatives(first_row, {image, to_size(count)}, slopes.data(), own.data());
           const double scale = leverage_scales[a - first];
           const StepLimits limits = limits_at(a);
           double* moved = &result(first_row, a++);
@@ -177,12 +186,12 @@ class LeaveOneOutStep {
     const Index m = design.width() - 1;
     MatrixXd solutions(m + 1, scales.rows());
     for (Index a = 0; a < scales.rows(); ++a) copy(view(solution(first + a, m)), view(solutions).column_range(a, 1));
-    const MatrixXd scores = loss_.is_mean_square ? zeros(1, scales.rows()) : design.scores(solutions);
+    const MatrixXd scores = is_mean_square() ? zeros(1, scales.rows()) : design.scores(solutions);
     VectorXd slopes(scores.rows());
     VectorXd curvatures(scores.rows());
     VectorXd sizes(scales.rows());
     for (Index a = 0; a < sizes.size(); ++a) {
-      loss_.derivatives(0, {&scores(0, a), to_size(scores.rows())}, slopes.data(), curvatures.data());
+      derivatives(0, {&scores(0, a), to_size(scores.rows())}, slopes.data(), curvatures.data());
       sizes[a] = sum_of(curvatures) / to_double(curvatures.size());
     }
     const Index middle = (2 * first + sizes.size()) / 2 - first;
@@ -238,7 +247,7 @@ class LeaveOneOutStep {
                      problem_.weight();
       }
       add(solution(a, m), 0);
-      if (loss_.is_mean_square) {
+      if (is_mean_square()) {
         face.solve(pull);
         add(std::move(pull), 0);
       }
@@ -255,7 +264,7 @@ class LeaveOneOutStep {
 
   const CentredProblem& problem_;
   const ElasticNetPenalty& penalty_;
-  Loss loss_;
+  const Loss* loss_;
   std::span<const double> alphas_;
   const Columns& unweighted_;
   Indices features_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/errors.hpp>
 #include <foldwise/detail/base/view.hpp>
 #include <foldwise/detail/json/parse.hpp>
 

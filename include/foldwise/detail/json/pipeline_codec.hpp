@@ -2,6 +2,7 @@
 
 #include <foldwise/detail/json/codec.hpp>
 #include <foldwise/detail/json/shape.hpp>
+#include <foldwise/preprocessing/pipeline_model.hpp>
 
 // Pipelines, and the winners of searches.
 namespace foldwise::detail::json {

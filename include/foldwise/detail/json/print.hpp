@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <foldwise/detail/base/numbers.hpp>
 #include <foldwise/detail/json/parse.hpp>
 
 namespace foldwise::detail::json {

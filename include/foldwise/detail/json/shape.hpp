@@ -1,9 +1,9 @@
 #pragma once
 
+#include <foldwise/detail/fitting/steps.hpp>
 #include <foldwise/detail/json/node.hpp>
-#include <foldwise/preprocessing/kmeans_model.hpp>
+#include <foldwise/preprocessing/kmeans.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
-#include <foldwise/preprocessing/pipeline_model.hpp>
 
 // What a model tells of its sizes, so that the parts of a file can be checked against each other. Predictions trust
 // that they agree. A user's type may tell nothing.
@@ -32,7 +32,7 @@ Count inputs_of([[maybe_unused]] const Model& model) {
 template <class Step>
 Count outputs_of([[maybe_unused]] const Step& step) {
   if constexpr (FittedExpansion<Step>) {
-    return step.monomials().size();
+    return step.feature_map()->size();
   } else if constexpr (std::same_as<Step, KMeansModel>) {
     return step.clusters();
   } else if constexpr (FittedMap<Step> || std::same_as<Step, Imputation>) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/json/training_labels.hpp>
-#include <foldwise/preprocessing/kmeans_model.hpp>
+#include <foldwise/preprocessing/kmeans.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
 #include <foldwise/preprocessing/polynomial_features.hpp>
 #include <foldwise/preprocessing/standard_scaler.hpp>
@@ -40,8 +40,8 @@ struct Codec<PolynomialExpansion> {
 
   static Json write(const PolynomialExpansion& step) {
     return {{"inputs", step.inputs()},
-            {"degree", step.monomials().degree()},
-            {"interaction_only", step.monomials().distinct_factors()}};
+            {"degree", step.feature_map()->degree()},
+            {"interaction_only", step.feature_map()->distinct_factors()}};
   }
 
   static PolynomialExpansion read(const Node& node) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <foldwise/core/types.hpp>
-#include <foldwise/detail/base/compiler.hpp>
+#include <string_view>
 
 // Each kernel is written once, on a pack of doubles, and compiled for every instruction set below. The widest that
 // the processor supports is chosen at run time, so speed does not depend on the consumer's flags.
@@ -134,37 +134,24 @@ using PortablePack = Pack<TwoDoubles, 2, compiled_with_fma>;
 
 enum class Kernel : std::uint8_t { portable, avx2, avx512 };
 
-/// From slowest to fastest.
-FOLDWISE_OUT_OF_LINE inline std::vector<Kernel> supported_kernels() {
-  std::vector<Kernel> kernels{Kernel::portable};
+/// The widest kernel that the processor supports, unless the environment variable FOLDWISE_KERNEL asks for "avx2" or
+/// "portable".
+FOLDWISE_OUT_OF_LINE inline Kernel choose_kernel() {
 #if defined(FOLDWISE_X86_KERNELS)
+  const char* variable = std::getenv("FOLDWISE_KERNEL");  // NOLINT(concurrency-mt-unsafe): we never set one
+  const std::string_view wish = variable != nullptr ? variable : "";
   __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    kernels.push_back(Kernel::avx2);
-    if (__builtin_cpu_supports("avx512f")) kernels.push_back(Kernel::avx512);
-  }
+  if (wish != "portable" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return wish != "avx2" && __builtin_cpu_supports("avx512f") ? Kernel::avx512 : Kernel::avx2;
 #endif
-  return kernels;
+  return Kernel::portable;
 }
 
-/// For tests and benchmarks: while it lives, the whole process uses one of the `supported_kernels()`.
-class KernelChoice {
- public:
-  explicit KernelChoice(Kernel kernel) : previous_(chosen().exchange(kernel)) {}
-  KernelChoice(const KernelChoice&) = delete;
-  KernelChoice& operator=(const KernelChoice&) = delete;
-  ~KernelChoice() { chosen() = previous_; }
-
-  static Kernel current() { return chosen().load(std::memory_order_relaxed); }
-
- private:
-  static std::atomic<Kernel>& chosen() {
-    static std::atomic<Kernel> kernel = supported_kernels().back();
-    return kernel;
-  }
-
-  Kernel previous_;
-};
+/// It is chosen once for the life of the process.
+inline Kernel widest_kernel() {
+  static const Kernel kernel = choose_kernel();
+  return kernel;
+}
 
 #if defined(FOLDWISE_X86_KERNELS)
 template <class Body>
@@ -183,12 +170,12 @@ FOLDWISE_OUT_OF_LINE auto run_portable(Body body) {
   return body.template operator()<PortablePack>();
 }
 
-/// Calls `body.operator()<P>()` with the current kernel's pack. The body, and whatever it calls with a pack, must be
+/// Calls `body.operator()<P>()` with the widest kernel's pack. The body, and whatever it calls with a pack, must be
 /// `FOLDWISE_INLINE`: only inlining gives it the instruction set.
 template <class Body>
 auto with_packs(const Body& body) {
 #if defined(FOLDWISE_X86_KERNELS)
-  const Kernel kernel = KernelChoice::current();
+  const Kernel kernel = widest_kernel();
   if (kernel == Kernel::avx2) return run_avx2(body);
   if (kernel == Kernel::avx512) return run_avx512(body);
 #endif

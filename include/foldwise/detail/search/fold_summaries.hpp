@@ -1,43 +1,44 @@
 #pragma once
 
+#include <foldwise/detail/data/summarise.hpp>
+#include <foldwise/detail/search/residual_squares.hpp>
 #include <foldwise/detail/search/row_groups.hpp>
 #include <foldwise/extending/training_set.hpp>
+#include <mutex>
+#include <numeric>
 
 namespace foldwise::detail {
 
-/// One pass over the data, from which the moments of every training set follow. They are merged from those of groups
-/// of rows. With too many folds for that, a fold's rows are taken out of the total instead, unless that would cancel.
+/// The result of one pass over the data, from which the moments of every training set follow. They are merged from
+/// those of groups of rows. With too many folds for that, a fold's rows are taken out of the total instead, unless that
+/// would cancel.
 class FoldSummaries {
  public:
-  /// Stands for the training set that has every row.
-  static constexpr Index all_rows = -1;
-
-  /// Null if the folds have nothing to share within the memory limit. The arguments must outlive the result.
+  /// Makes the pass. The result is null if the folds have nothing to share within the memory limit. The arguments must
+  /// outlive the result.
   static std::unique_ptr<FoldSummaries> of(const Dataset& data, const Folds& folds) {
     std::optional<RowGroups> groups = folds.is_leave_one_out() ? std::nullopt : RowGroups::of(data, folds);
     const double bytes = bytes_of(data.columns(), data.columns());
     if (groups && 2 * bytes * to_double(std::ssize(groups->rows)) > static_cast<double>(data.memory_limit))
       groups.reset();
     if (!groups && !folds.all_train_on_rest()) return nullptr;
-    return std::make_unique<FoldSummaries>(
+    auto result = std::make_unique<FoldSummaries>(
         data, folds, groups ? std::move(*groups) : RowGroups{{data.weighted(consecutive(data.rows()))}, {}, {}});
+    result->moments_ = result->summarise_groups<CrossProducts>();
+    return result;
   }
 
   FoldSummaries(const Dataset& data, const Folds& folds, RowGroups groups)
-      : data_(data),
-        folds_(folds),
-        groups_(std::move(groups)),
-        every_group_(consecutive(std::ssize(groups_.rows))),
-        moments_(summarise_groups<CrossProducts>()) {}
+      : data_(data), folds_(folds), groups_(std::move(groups)), every_group_(consecutive(std::ssize(groups_.rows))) {}
 
   [[nodiscard]] Index features() const { return data_.features(); }
   [[nodiscard]] bool has_test_moments() const { return !groups_.test.empty(); }
 
   /// Whether the pass has shown that every value of X is finite.
   [[nodiscard]] bool saw_all_finite() const {
-    return features() >= data_.x->cols() &&
-           std::all_of(moments_.begin(), moments_.end(),
-                       [](const MomentSummary& moments) { return is_finite(moments.scatter.values.trace()); });
+    return data_.shows_all_inputs() && std::all_of(moments_.begin(), moments_.end(), [](const MomentSummary& moments) {
+             return is_finite(moments.scatter.values.trace());
+           });
   }
 
   [[nodiscard]] MomentSummary test_moments(Index fold, Index features) const {
@@ -59,8 +60,21 @@ class FoldSummaries {
     }
 
     [[nodiscard]] Index count() const override { return count_; }
-    [[nodiscard]] const FoldSummaries& owner() const { return owner_; }
-    [[nodiscard]] bool used_factor() const { return used_factor_; }
+
+    /// The squared errors of `fits`, which were solved on `set`, these rows. There are none where predicting is
+    /// cheaper.
+    [[nodiscard]] std::vector<SquaredErrors> squared_errors(const LinearFits& fits, const TrainingSet& set,
+                                                            Side side) const {
+      const Index p = set.features();
+      const bool on_training = side == Side::training;
+      if (!on_training && !(owner_.has_test_moments() && 4 * owner_.folds_.size(fold_, side) > p)) return {};
+      MomentSummary moments = on_training ? set.raw_moments() : owner_.test_moments(fold_, p);
+      ResidualSquares squares(fits, moments, p);
+      squares.use_moments(std::move(moments.scatter.values));
+      if (used_factor_)
+        squares.use_factor((on_training ? set.raw_factor() : owner_.test_factor(fold_, p)).scatter.values);
+      return squares.sums();
+    }
 
     [[nodiscard]] Indices rows() const override {
       return owner_.data_.weighted(fold_ == all_rows ? consecutive(owner_.data_.rows()) : owner_.folds_.train(fold_));

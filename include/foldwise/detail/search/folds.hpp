@@ -2,60 +2,43 @@
 
 #include <foldwise/core/row_selection.hpp>
 #include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/selection/partition.hpp>
 
 namespace foldwise::detail {
 
-template <Splitter S>
-RowRelations relations_of([[maybe_unused]] const S& splitter, [[maybe_unused]] Index rows) {
-  if constexpr (requires { RowRelations(splitter.relations(rows)); }) {
-    return splitter.relations(rows);
-  } else {
-    return {};
-  }
-}
+/// In place of a fold, this stands for the training set that has every row.
+inline constexpr Index all_rows = -1;
+
+/// Which of a split's rows are scored.
+enum class Side : std::uint8_t { test, training };
 
 /// A splitter's splits, checked, with its type erased. Training rows are stored only if they are neither all the
 /// rest nor a run, so leave-one-out and time series take O(n) memory.
 class Folds {
  public:
   template <Splitter S>
-  Folds(std::string_view caller, const S& splitter, const VectorXd& y, std::uint64_t memory_limit)
-      : caller_(caller), rows_(y.size()) {
+  static Folds of(std::string_view caller, const S& splitter, const VectorXd& y, std::uint64_t memory_limit) {
+    Folds folds(caller, y.size());
     auto&& splits = splitter.split(y);
     if constexpr (std::same_as<std::remove_cvref_t<decltype(splits)>, Partition>) {
-      assign(splits);
+      folds.assign(splits);
     } else {
       check_memory(caller, "the splits", bytes_of(std::ranges::ssize(splits), 4), memory_limit);
-      for (const Split& split : splits) add(split, memory_limit);  // NOLINT(performance-implicit-conversion-in-loop)
+      for (const Split& split : splits)
+        folds.add(split, memory_limit);  // NOLINT(performance-implicit-conversion-in-loop)
     }
-    if (count() == 0) reject(caller, "the splitter gave no splits");
-    relations_ = relations_of(splitter, rows_);
-    if (!relations_.groups.empty() && std::ssize(relations_.groups) != rows_)
-      reject(caller, "the splitter's relations have ", relations_.groups.size(), " groups for ", rows_, " rows");
+    if (folds.count() == 0) reject(caller, "the splitter gave no splits");
+    if constexpr (requires { RowRelations(splitter.relations(y.size())); })
+      folds.relations_ = splitter.relations(y.size());
+    const Index groups = std::ssize(folds.relations_.groups);
+    if (groups > 0 && groups != y.size())
+      reject(caller, "the splitter's relations have ", groups, " groups for ", y.size(), " rows");
+    return folds;
   }
 
   /// The same splits of data in which row i is a copy of row `original_of[i]` of these. Every row has a copy.
-  [[nodiscard]] Folds of_copies(const Indices& original_of) const {
-    std::vector<Indices> copies(to_size(rows_));
-    for (Index row = 0; row < std::ssize(original_of); ++row) at(copies, at(original_of, row)).push_back(row);
-    const auto append_copies = [&](IndexSpan originals, Indices& rows) {
-      for (const Index row : originals) rows.insert(rows.end(), at(copies, row).begin(), at(copies, row).end());
-    };
-    Folds result = *this;
-    result.rows_ = std::ssize(original_of);
-    result.relations_ = relations_.for_rows(original_of);
-    result.tested_.clear();
-    for (Index fold = 0; fold < count(); ++fold) {
-      append_copies(test(fold), result.tested_);
-      at(result.starts_, fold + 1) = std::ssize(result.tested_);
-      if (trains_on_rest(fold)) continue;
-      Indices rows;
-      append_copies(train(fold), rows);
-      at(result.trained_, fold) = Trained::of(rows);
-    }
-    return result;
-  }
+  [[nodiscard]] Folds of_copies(const Indices& original_of) const;
 
   /// What the splitter declared about the rows.
   [[nodiscard]] const RowRelations& relations() const { return relations_; }
@@ -74,24 +57,18 @@ class Folds {
     return trains_on_rest(fold) ? rows_ - std::ssize(test(fold)) : at(trained_, fold).size;
   }
 
-  [[nodiscard]] Indices train(Index fold) const {
-    if (!trains_on_rest(fold)) {
-      const Trained& trained = at(trained_, fold);
-      return trained.listed.empty() ? consecutive(trained.size, trained.first) : trained.listed;
-    }
-    Indices rows = consecutive(rows_);
-    for (const Index row : test(fold)) at(rows, row) = -1;
-    std::erase(rows, -1);
-    return rows;
+  [[nodiscard]] Indices train(Index fold) const;
+
+  [[nodiscard]] Index size(Index fold, Side side) const {
+    return side == Side::test ? std::ssize(test(fold)) : train_size(fold);
+  }
+  [[nodiscard]] Indices rows(Index fold, Side side) const {
+    return side == Side::test ? Indices(test(fold).begin(), test(fold).end()) : train(fold);
   }
 
   [[nodiscard]] bool all_train_on_rest() const { return all_train_on_rest_; }
 
-  [[nodiscard]] bool tests_no_row_twice() const {
-    std::vector<bool> seen(to_size(rows_), false);
-    for (const Index row : tested_) at(seen, row) = true;
-    return std::count(seen.begin(), seen.end(), true) == std::ssize(tested_);
-  }
+  [[nodiscard]] bool tests_no_row_twice() const;
 
   [[nodiscard]] bool tests_each_row_once() const { return std::ssize(tested_) == rows_ && tests_no_row_twice(); }
 
@@ -100,7 +77,9 @@ class Folds {
   }
 
  private:
-  /// A run of rows from `first`, unless they are listed. Of size 0 if they are all the rest.
+  Folds(std::string_view caller, Index rows) : caller_(caller), rows_(rows) {}
+
+  /// A fold's training rows: a run from `first`, unless they are listed. The size 0 stands for all the untested rows.
   struct Trained {
     Index first = 0;
     Index size = 0;
@@ -109,49 +88,9 @@ class Folds {
     static Trained of(const Indices& rows) { return {rows.front(), std::ssize(rows), is_run(rows) ? Indices() : rows}; }
   };
 
-  void assign(const Partition& partition) {
-    const Indices& fold_of_row = partition.fold_of_row();
-    const Index folds = std::ssize(partition);
-    if (std::ssize(fold_of_row) != rows_)
-      reject(caller_, "the splitter gave folds for ", fold_of_row.size(), " rows, but there are ", rows_);
-    if (folds < 1 || folds > rows_) reject(caller_, "the splitter made ", folds, " folds of ", rows_, " rows");
-    starts_.assign(to_size(folds + 1), 0);
-    for (const Index fold : fold_of_row) {
-      if (fold < Partition::untested || fold >= folds)
-        reject(caller_, "the splitter put a row in fold ", fold, " of ", folds);
-      if (fold >= 0) ++at(starts_, fold + 1);
-    }
-    for (Index fold = 0; fold < folds; ++fold) {
-      if (start(fold + 1) == 0) reject(caller_, "split ", fold, " has no test rows");
-      if (start(fold + 1) == rows_) reject(caller_, "split ", fold, " has no training rows");
-      at(starts_, fold + 1) += start(fold);
-    }
-    tested_.resize(to_size(starts_.back()));
-    Indices ends = starts_;
-    for (Index row = 0; row < rows_; ++row) {
-      if (at(fold_of_row, row) >= 0) at(tested_, at(ends, at(fold_of_row, row))++) = row;
-    }
-  }
+  void assign(const Partition& partition);
 
-  void add(const Split& split, std::uint64_t memory_limit) {
-    const Index fold = count();
-    for (const Indices* rows : {&split.train, &split.test}) {
-      const char* name = rows == &split.train ? "training" : "test";
-      if (rows->empty()) reject(caller_, "split ", fold, " has no ", name, " rows");
-      for (const Index row : *rows) {
-        if (row < 0 || row >= rows_)
-          reject(caller_, "split ", fold, " has the ", name, " row ", row, ", but there are ", rows_, " rows");
-      }
-    }
-    check_memory(caller_, "the splits", bytes_of(std::ssize(tested_) + stored_training_rows_, 1), memory_limit);
-    tested_.insert(tested_.end(), split.test.begin(), split.test.end());
-    starts_.push_back(std::ssize(tested_));
-    trained_.emplace_back();
-    if (std::ssize(split.train) == train_size(fold) && split.train == train(fold)) return;
-    all_train_on_rest_ = false;
-    trained_.back() = Trained::of(split.train);
-    stored_training_rows_ += std::ssize(trained_.back().listed);
-  }
+  void add(const Split& split, std::uint64_t memory_limit);
 
   std::string_view caller_;
   Index rows_;
@@ -163,10 +102,14 @@ class Folds {
   Index stored_training_rows_ = 0;
 };
 
-/// The folds of a plain splitter. `NestedSplitter` has an overload of its own.
+/// The folds of a plain splitter, which sees the first target. `NestedSplitter` has an overload of its own.
 template <Splitter S>
-Folds folds_of(std::string_view caller, const S& splitter, const VectorXd& y, std::uint64_t memory_limit) {
-  return {caller, splitter, y, memory_limit};
+Folds folds_of(const Dataset& data, const S& splitter) {
+  return Folds::of(data.caller, splitter, to_matrix(data.y.column_range(0, 1)), data.memory_limit);
 }
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/folds.ipp>
+#endif

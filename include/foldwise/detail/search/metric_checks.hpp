@@ -1,7 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/data/dataset.hpp>
-#include <foldwise/detail/search/folds.hpp>
 #include <foldwise/detail/search/scorer.hpp>
 
 // Refusals of metrics whose scores would mislead a search.
@@ -9,61 +7,14 @@ namespace foldwise::detail {
 
 /// A pooled rank metric compares rows that different models predicted. A fold that tests only one class has trained on
 /// less of it, so its rows are ranked below the others: under leave-one-out a model without signal scores 0, not 1 / 2.
-inline void check_folds_can_rank(const Dataset& data, const Folds& folds, std::string_view metric) {
-  Index unranked = 0;
-  for (Index fold = 0; fold < folds.count(); ++fold) {
-    const IndexSpan test = folds.test(fold);
-    const auto is_like_first = [&](Index row) { return data.y(row, 0) == data.y(test.front(), 0); };
-    if (std::ranges::all_of(test, is_like_first)) unranked += std::ssize(test);
-  }
-  if (4 * unranked <= std::ssize(folds.tested())) return;
-  reject(data.caller, metric, " ranks rows within a fold, but ", unranked, " of the ", folds.tested().size(),
-         " test rows are in folds of one class; use StratifiedKFold with fewer folds, or log_loss");
-}
-
-/// The score of predicting `predicted` for the targets `y`, with probabilities that favour it if the metric needs
-/// those. It is NaN if the metric refuses: the predictions are made up, so that is no fault of the caller's.
-inline double trial_score(const Scorer& scorer, const VectorXd& y, const VectorXd& predicted, const Classes& classes) {
-  MatrixXd outputs = predicted;
-  if (scorer.traits().needs_probabilities) {
-    constexpr double doubt = 0.1;
-    outputs.setConstant(y.size(), classes.size(), doubt / to_double(classes.size()));
-    for (Index i = 0; i < y.size(); ++i) outputs(i, classes.find(predicted[i])) += 1 - doubt;
-  }
-  try {
-    return scorer.score({y, outputs, classes, nullptr});
-  } catch (const std::exception&) {
-    return not_a_number;
-  }
-}
+void check_folds_can_rank(const Dataset& data, const Folds& folds, std::string_view metric);
 
 /// Throws if a metric of the caller's would choose the worst candidate, as a lambda that calls `r2_score` does. That
 /// shows when useless predictions of a fold beat perfect ones, and none does worse.
-inline void check_direction(const Dataset& data, const Folds& folds, const Scorer& scorer) {
-  constexpr Index folds_tried = 3;
-  const Scorer::Traits& metric = scorer.traits();
-  if (metric.is_built_in) return;
-  const VectorXd all = to_matrix(data.y.column_range(0, 1));
-  const Classes classes = metric.needs_classes ? Classes(data.caller, "y", as_span(all)) : Classes();
-  const double sign = metric.higher_is_better ? -1 : 1;
-  for (Index fold = 0; fold < (metric.is_pooled ? 1 : std::min(folds.count(), folds_tried)); ++fold) {
-    const VectorXd y = select(all, metric.is_pooled ? folds.tested() : folds.test(fold));
-    const double perfect = trial_score(scorer, y, y, classes);
-    const double rounding = is_finite(perfect) ? 1e-9 * std::abs(perfect) : 0;
-    VectorXd reversed = y;
-    std::reverse(reversed.data(), reversed.data() + reversed.size());
-    std::optional<double> better;
-    for (const VectorXd& useless : {reversed, filled(y.size(), least_of(all)), filled(y.size(), greatest_of(all))}) {
-      const double score = trial_score(scorer, y, useless, classes);
-      if (sign * (score - perfect) > rounding) return;
-      if (sign * (perfect - score) > rounding) better = score;
-    }
-    if (!better) continue;
-    reject(data.caller, "the metric scores perfect predictions as ", perfect, " and useless ones as ", *better,
-           ", but ",
-           metric.higher_is_better ? "it says that higher is better"
-                                   : "lower counts as better; pass higher_is_better(metric)");
-  }
-}
+void check_direction(const Dataset& data, const Folds& folds, const Scorer& scorer);
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/metric_checks.ipp>
+#endif

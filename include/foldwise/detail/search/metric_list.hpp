@@ -1,6 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/search/score_table.hpp>
+#include <foldwise/detail/search/scorer.hpp>
+#include <foldwise/selection/classification_metrics.hpp>
 #include <tuple>
 
 namespace foldwise::detail {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <foldwise/detail/fitting/chain.hpp>
-#include <foldwise/detail/search/recorder.hpp>
+#include <foldwise/detail/fitting/protocol.hpp>
+#include <foldwise/detail/fitting/steps.hpp>
+#include <foldwise/detail/search/scoreboard.hpp>
 #include <foldwise/detail/search/take_rows.hpp>
 
 // Cross-validation on copies of each fold's rows, for estimators that offer no better way.
@@ -12,16 +13,7 @@ template <class X>
 using FeaturesOf = typename std::conditional_t<SparseData<X>, X, MatrixXd>::PlainObject;
 
 /// Copies the chosen rows of dense features, in parallel.
-inline MatrixXd copy_rows(const Dataset& data, IndexSpan rows) {
-  MatrixXd result = allocate(std::ssize(rows), data.features());
-  const Index width = data.x->is_row_major() ? 256 : 4;
-  const Index strips = divide_up(result.cols(), width);
-  parallel_for(strips, threads_for(strips, to_double(result.size())), [&](Index strip, Index /*worker*/) {
-    const View block = view(result).column_range(strip * width, std::min(width, result.cols() - strip * width));
-    data.read(rows, consecutive(block.cols, strip * width), block);
-  });
-  return result;
-}
+MatrixXd copy_rows(const Dataset& data, IndexSpan rows);
 
 /// The estimator for some of the columns of X: penalty factors follow their features.
 template <class E>
@@ -42,39 +34,7 @@ E for_features(const Dataset& data, const E& estimator, const Indices& features)
 }
 
 /// How many copies of X fit in the memory limit. Throws if none does.
-inline Index copies_within_memory(const Dataset& data) {
-  const double bytes = bytes_of(data.stored_values() + 1, 1);
-  check_memory(data.caller, "a copy of the rows for each fit", bytes, data.memory_limit);
-  return static_cast<Index>(std::min(static_cast<double>(data.memory_limit) / bytes, 1e6));
-}
-
-/// Some of the rows, as a user's type expects them.
-template <class Features, class Targets>
-struct Sample {
-  template <class X>
-  Sample(const Dataset& data, const X& all_x, RowSelection chosen)
-      : rows(std::move(chosen)),
-        y(select_rows(data.y, rows)),
-        weights(data.weights != nullptr ? data.weights_of(rows) : VectorXd()) {
-    if constexpr (SparseData<X>) {
-      x = take_rows(all_x, rows);
-    } else {
-      x = copy_rows(data, rows);
-    }
-    if (weights.size() > 0 && sum_of(weights) == 0)
-      reject(data.caller, "the weights of a split's training rows are all zero");
-  }
-
-  template <class E>
-  [[nodiscard]] ModelOf<E, Features, Targets> fit(const Dataset& data, const E& estimator) const {
-    return fit_estimator(data.caller, for_rows(estimator, rows), x, y, {optional_weights(weights), data.memory_limit});
-  }
-
-  RowSelection rows;
-  Features x;
-  Targets y;
-  VectorXd weights;
-};
+Index copies_within_memory(const Dataset& data);
 
 /// Of a model that does not list its classes, they are those of its training targets `y`.
 template <class Model>
@@ -89,64 +49,112 @@ Classes classes_of(std::string_view caller, const Model& model, [[maybe_unused]]
   }
 }
 
-inline void check_result(std::string_view caller, std::string_view call, const MatrixXd& values, Index rows,
-                         Index columns) {
-  if (values.rows() != rows || values.cols() != columns) {
-    reject(caller, call, " gave ", values.rows(), " x ", values.cols(), " values where ", rows, " x ", columns,
-           " are due");
+/// The chosen columns of the chosen rows, as a user's type expects them.
+template <class X>
+FeaturesOf<X> take_block(const X& x, const Source& source, IndexSpan rows, IndexSpan columns) {
+  if constexpr (SparseData<X>) {
+    FeaturesOf<X> block = std::ssize(rows) == x.rows() && is_run(rows) ? FeaturesOf<X>(x) : take_rows(x, rows);
+    if (std::ssize(columns) < x.cols()) block = take_rows(block.transpose(), columns).transpose();
+    return block;
+  } else {
+    MatrixXd block = allocate(std::ssize(rows), std::ssize(columns));
+    if (block.size() > 0) source.read(rows, columns, block);
+    return block;
   }
 }
 
-template <class Model, class Rows, class Features>
-void record_outputs(const Model& model, const Rows& train, const Features& x, Index candidate, Index fold,
-                    Recorder& recorder) {
-  const std::string_view caller = recorder.data().caller;
-  if constexpr (GivesProbabilities<Model>) {
-    if (recorder.wants_probabilities()) {
-      const MatrixXd probabilities = as_targets(model.predict_proba(x));
-      const Classes known = classes_of(caller, model, train.y);
-      check_result(caller, "predict_proba", probabilities, x.rows(), known.size());
-      MatrixXd all = zeros(x.rows(), recorder.width());
-      recorder.spread_probabilities(probabilities, known, all);
-      return recorder.record({&candidate, 1}, fold, all);
+/// What a user's type returned from `call`, which must have this shape and be finite.
+MatrixXd checked_output(std::string_view caller, std::string_view call, MatrixXd values, Index rows, Index columns);
+
+/// X and y as the caller gave them, and as a `Dataset`. It borrows both.
+template <class X, class Y>
+struct Inputs {
+  const X& x;
+  decltype(as_targets(std::declval<const Y&>())) y;
+  SourcePtr source;
+  Dataset data = {};
+
+  [[nodiscard]] FeaturesOf<X> features_of(IndexSpan rows) const {
+    if constexpr (SparseData<X>) {
+      return take_rows(x, rows);
+    } else {
+      return copy_rows(data, rows);
     }
   }
-  const MatrixXd predictions = as_targets(model.predict(x));
-  check_result(caller, "predict", predictions, x.rows(), recorder.width());
-  recorder.record({&candidate, 1}, fold, predictions);
+};
+
+/// Checks everything but the values of X, for estimators of type `E`.
+template <class E, class X, class Y>
+Inputs<X, Y> checked_inputs(std::string_view caller, const X& x, const Y& y, const FitContext& context) {
+  Inputs<X, Y> inputs{x, as_targets(y), source_of(x)};
+  inputs.data = checked_dataset(caller, *inputs.source, inputs.y, context, AcceptsMissing<E>);
+  return inputs;
 }
 
-template <class Model, class Rows, class Features>
-void record_model(const Model& model, const Rows& train, const Features& test, Index candidate, Index fold,
-                  Recorder& recorder) {
-  for (Recorder* each : recorder.all()) {
-    if (each->takes(fold))
-      record_outputs(model, train, each->side() == Side::test ? test : train.x, candidate, fold, *each);
+/// The context that a public call's options ask for. It borrows their weights.
+template <class AnyOptions>
+FitContext context_from(const AnyOptions& options) {
+  return {optional_weights(options.weights), options.memory_limit};
+}
+
+/// Copies of a fold's rows, as a user's type expects them.
+template <class Features, class Targets>
+struct FoldCopy {
+  RowSelection training_rows;
+  Features x;
+  Targets y;
+  VectorXd weights;
+  Features test_x;
+
+  /// That of `data`, with these rows' weights.
+  [[nodiscard]] FitContext context(const Dataset& data) const {
+    return {optional_weights(weights), data.memory_limit, data.meter};
   }
+};
+
+template <class X, class Y>
+FoldCopy<FeaturesOf<X>, TargetsOf<Y>> copy_fold(const Inputs<X, Y>& inputs, const Folds& folds, Index fold) {
+  const Dataset& data = inputs.data;
+  const RowSelection rows = folds.train_selection(fold);
+  const VectorXd weights = data.weights != nullptr ? data.weights_of(rows) : VectorXd();
+  if (weights.size() > 0 && sum_of(weights) == 0)
+    reject(data.caller, "the weights of a split's training rows are all zero");
+  return {rows, inputs.features_of(rows), select_rows(data.y, rows), weights, inputs.features_of(folds.test(fold))};
 }
 
-/// Runs `body(fold, candidates)` to cover `all` the candidates on every fold. What a user's fit costs is not
-/// known, so it is guessed to be that of a linear fit.
-inline void for_each_refit(Recorder& recorder, IndexSpan all, bool may_cut_candidates, bool thread_safe,
-                           Callback<void(Index, IndexSpan)> body) {
-  const Dataset& data = recorder.data();
-  const Index candidates = std::ssize(all);
-  const Index fit_in_memory = copies_within_memory(data);
-  const Index folds = recorder.folds().count();
-  const Index parts =
-      may_cut_candidates && thread_safe ? std::min(candidates, divide_up(4 * ThreadBudget::current(), folds)) : 1;
+/// What a `Scoreboard` wants of a model that was fitted on the targets `y`.
+template <class Model, class Features>
+MatrixXd outputs_of_model(std::string_view caller, const Model& model, ConstView y, const Features& x,
+                          [[maybe_unused]] const Classes* for_probabilities) {
+  if constexpr (GivesProbabilities<Model>) {
+    if (for_probabilities != nullptr) {
+      const MatrixXd probabilities = as_targets(model.predict_proba(x));
+      const Classes known = classes_of(caller, model, y);
+      check_result(caller, "predict_proba", probabilities, x.rows(), known.size());
+      return among_all_classes(probabilities, known, *for_probabilities);
+    }
+  }
+  MatrixXd predictions = as_targets(model.predict(x));
+  check_result(caller, "predict", predictions, x.rows(), y.cols);
+  return predictions;
+}
 
-  const Index tasks = folds * parts;
-  const double per_element = 50 + to_double(std::min(data.rows(), data.features()));
-  const double nanoseconds =
-      to_double(data.stored_values()) * per_element * to_double(candidates) * to_double(folds) / 4;
+/// Runs `body(fold, some)` to cover `all` the candidates on every fold. With `may_cut_candidates`, threads share a
+/// fold's candidates where folds are few. What a user's fit costs is not known, so it is guessed to be that of a linear
+/// fit.
+void for_each_fold_copy(const Scoreboard& board, IndexSpan all, bool may_cut_candidates, bool thread_safe,
+                        Callback<void(Index, IndexSpan)> body);
 
-  const Index threads = thread_safe ? std::min(threads_for(tasks, nanoseconds), fit_in_memory) : 1;
-  parallel_for(tasks, threads, [&](Index task, Index /*worker*/) {
-    const Index first = candidates * (task % parts) / parts;
-    recorder.attempt(task / parts,
-                     [&] { body(task / parts, slice(all, first, candidates * (task % parts + 1) / parts - first)); });
-  });
+/// Fits on all the rows. An estimator that splits them again is told how the folds relate them.
+template <class E, class Features, class Targets>
+auto fit_on_all_rows(const E& estimator, const Features& x, const Targets& y, const Dataset& data, const Folds& folds) {
+  if (!HoldsRowData<E> || folds.relations().empty()) return fit_estimator(data.caller, estimator, x, y, data.context());
+  const RowSelection rows(consecutive(data.rows()), folds.relations());
+  return fit_estimator(data.caller, for_rows(estimator, rows), x, y, data.context());
 }
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/refits.ipp>
+#endif

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <foldwise/detail/data/summary.hpp>
+#include <foldwise/detail/search/built_in_metric.hpp>
 #include <foldwise/extending/linear_fits.hpp>
-#include <foldwise/selection/metrics.hpp>
 
 namespace foldwise::detail {
 
@@ -12,8 +12,7 @@ class ResidualSquares {
  public:
   /// The summary's columns are `features` features and then the targets.
   ResidualSquares(const LinearFits& fits, const MomentSummary& moments, Index features)
-      : targets_(moments.columns() - features),
-        weight_(moments.centre.weight),
+      : weight_(moments.centre.weight),
         combinations_(zeros(moments.columns(), fits.size())),
         sums_(to_size(fits.size())),
         mean_parts_(fits.size()),
@@ -24,7 +23,7 @@ class ResidualSquares {
       gaps[i] = (centre.origin[at(fits.features, i)] - fits.centre[i]) + centre.offset[at(fits.features, i)];
     const VectorXd squares = moments.scatter.values.diagonal();
     for (Index k = 0; k < fits.size(); ++k) {
-      const Index target = features + k % targets_;
+      const Index target = features + k % (moments.columns() - features);
       for (Index i = 0; i < gaps.size(); ++i) combinations_(at(fits.features, i), k) = -fits.coefficients(i, k);
       combinations_(target, k) = 1;
       for (Index j = 0; j < squares.size(); ++j) terms_[k] += square(combinations_(j, k)) * squares[j];
@@ -48,13 +47,8 @@ class ResidualSquares {
     for (Index k = 0; k < images.cols(); ++k) keep(k, dot(&images(0, k), &images(0, k), images.rows()), least_share);
   }
 
-  /// The sums of one alpha's targets. Empty if any is unreliable.
-  [[nodiscard]] std::span<const SquaredErrors> of(Index alpha) const {
-    const auto sums = std::span(sums_).subspan(to_size(alpha * targets_), to_size(targets_));
-    return std::any_of(sums.begin(), sums.end(), [](const SquaredErrors& sum) { return is_nan(sum.residual); })
-               ? sums.first(0)
-               : sums;
-  }
+  /// One for each function. A residual that no summary gave reliably is NaN.
+  [[nodiscard]] const std::vector<SquaredErrors>& sums() const { return sums_; }
 
  private:
   void keep(Index k, double scatter, double least_share) {
@@ -62,7 +56,6 @@ class ResidualSquares {
     if (residual >= least_share * terms_[k]) at(sums_, k).residual = residual;
   }
 
-  Index targets_;
   double weight_;
   MatrixXd combinations_;
   std::vector<SquaredErrors> sums_;

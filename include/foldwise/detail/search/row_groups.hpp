@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/detail/search/folds.hpp>
 #include <optional>
 
@@ -67,7 +66,7 @@ struct RowGroups {
       std::array<bool, most_groups> is_inside{};
       for (const Index row : set) at(is_inside, at(group_of, row)) = true;
       Indices result = consecutive(std::ssize(sizes));
-      std::erase_if(result, [&](Index g) { return at(is_inside, g) != inside; });
+      erase_where(result, [&](Index g) { return at(is_inside, g) != inside; });
       return result;
     }
 

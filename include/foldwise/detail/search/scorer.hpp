@@ -1,41 +1,41 @@
 #pragma once
 
-#include <foldwise/selection/classification_metrics.hpp>
+#include <foldwise/detail/search/class_scores.hpp>
+#include <foldwise/detail/search/folds.hpp>
+#include <foldwise/selection/metrics.hpp>
 #include <mutex>
 
 namespace foldwise::detail {
 
+/// What a metric's type declares.
+struct MetricTraits {
+  std::string name;  ///< That of a pooled metric starts with "pooled ".
+  bool higher_is_better = false;
+  bool is_pooled = false;
+  bool takes_weights = false;
+  bool takes_squares = false;  ///< Whether `SquaredErrors` are all that it needs.
+  bool needs_several_rows = false;
+  bool needs_probabilities = false;
+  bool needs_classes = false;
+  bool is_for_labels = false;
+  bool is_in_target_units = false;
+  bool ranks_rows = false;
+  bool is_built_in = false;
+};
+
 /// A metric with its type erased, which may be called from any thread.
 class Scorer {
  public:
-  struct Traits {
-    std::string name;
-    bool higher_is_better = false;
-    bool is_pooled = false;
-    bool takes_weights = false;
-    bool takes_squares = false;
-    bool needs_several_rows = false;
-    bool needs_probabilities = false;
-    bool needs_classes = false;
-    bool is_for_labels = false;
-    bool ranks_rows = false;
-    bool is_built_in = false;
-  };
-
   /// Scorers of one search share a lock with their `sibling`, since they may hold the same metric.
-  Scorer(Traits traits, const Scorer* sibling)
+  Scorer(MetricTraits traits, const Scorer* sibling)
       : traits_(std::move(traits)), mutex_(sibling != nullptr ? sibling->mutex_ : std::make_shared<std::mutex>()) {}
   Scorer(const Scorer&) = delete;
   Scorer& operator=(const Scorer&) = delete;
   virtual ~Scorer() = default;
 
-  [[nodiscard]] const Traits& traits() const { return traits_; }
+  [[nodiscard]] const MetricTraits& traits() const { return traits_; }
 
-  void check_fold_size(std::string_view caller, Index rows) const {
-    if (rows > 1 || !traits_.needs_several_rows) return;
-    reject(caller, traits_.name, " means nothing on a fold of one row; use ",
-           traits_.ranks_rows ? "StratifiedKFold, or log_loss" : join({"pooled(", traits_.name, ")"}));
-  }
+  void check_fold_size(std::string_view caller, Index rows) const;
 
   /// For one target. The outputs are finite, and the classes are empty unless they are needed.
   [[nodiscard]] virtual double score(const ClassifiedRows& rows) const = 0;
@@ -47,7 +47,7 @@ class Scorer {
   [[nodiscard]] std::mutex& mutex() const { return *mutex_; }
 
  private:
-  Traits traits_;
+  MetricTraits traits_;
   std::shared_ptr<std::mutex> mutex_;
 };
 
@@ -93,7 +93,7 @@ class ScorerFor final : public Scorer {
 
   void add_row_scores(double y, const double* weight, ConstView predictions, double* sums) const override {
     if constexpr (RowMetric<M>) {
-      for (Index k = 0; k < predictions.rows; ++k) sums[k] += M::of_row(y, predictions(k, 0));
+      M::add_row_scores(y, predictions, sums);
     } else {
       const VectorXd observed = filled(1, y);
       const VectorXd weights = filled(1, weight != nullptr ? *weight : 1);
@@ -108,23 +108,36 @@ class ScorerFor final : public Scorer {
       std::invocable<const M&, const VectorXd&, const VectorXd&, const VectorXd&>;
   static constexpr bool takes_named_weights = std::invocable<const M&, const VectorXd&, const VectorXd&, Weights>;
 
-  static Traits traits_of() {
-    Traits traits{.name = "score",
-                  .higher_is_better = HigherIsBetter<M>,
-                  .is_pooled = !std::same_as<Given, M>,
-                  .takes_weights = takes_vector_weights || takes_named_weights,
-                  .takes_squares = SquaredErrorMetric<M>,
-                  .needs_several_rows = NeedsSeveralRows<M>,
-                  .needs_probabilities = NeedsProbabilities<M>,
-                  .needs_classes = NeedsProbabilities<M> || ClassMetric<M>,
-                  .ranks_rows = RanksRows<M>,
-                  .is_built_in = OptsIn<M>};
-    traits.is_for_labels = traits.needs_classes || std::same_as<M, ZeroOneLoss> || std::same_as<M, Accuracy>;
+  static MetricTraits traits_of() {
+    MetricTraits traits{.name = "score",
+                        .higher_is_better = HigherIsBetter<M>,
+                        .is_pooled = !std::same_as<Given, M>,
+                        .takes_weights = takes_vector_weights || takes_named_weights,
+                        .takes_squares = SquaredErrorMetric<M>,
+                        .needs_several_rows = NeedsSeveralRows<M>,
+                        .needs_probabilities = NeedsProbabilities<M>,
+                        .needs_classes = NeedsProbabilities<M> || ClassMetric<M>,
+                        .is_for_labels = NeedsProbabilities<M> || ClassMetric<M> || IsForLabels<M>,
+                        .is_in_target_units = IsInTargetUnits<M>,
+                        .ranks_rows = RanksRows<M>,
+                        .is_built_in = OptsIn<M>};
+
     if constexpr (requires { std::string(M::name); }) traits.name = M::name;
+    if (traits.is_pooled) traits.name.insert(0, "pooled ");
     return traits;
   }
 
   const M& metric_;
 };
 
+/// A metric, and the rows that it scores.
+struct Scoring {
+  std::unique_ptr<const Scorer> scorer;
+  Side side = Side::test;
+};
+
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/scorer.ipp>
+#endif

@@ -1,214 +1,197 @@
 #pragma once
 
 #include <foldwise/detail/search/linear_search.hpp>
+#include <foldwise/detail/search/metric_checks.hpp>
 #include <foldwise/detail/search/metric_list.hpp>
 #include <foldwise/detail/search/shared_steps.hpp>
 
 namespace foldwise::detail {
 
-/// An estimator that hides others, some of which may be linear chains.
+/// An estimator that hides others, some of which may be linear chains, as `AnyEstimator` does.
 template <class E>
-concept HidesChains =
-    OptsIn<E> && requires(const std::vector<E>& candidates) { E::linear_families("", candidates, 0, false); };
+concept HidesChains = OptsIn<E> && E::hides_chains;
 
-/// The checked inputs of one cross-validation, and the choice of the fastest method that its candidates offer.
+/// What the models of the candidates give. Throws unless they agree on whether that is labels.
+template <class X, class Y, class E>
+ModelOutputs outputs_of_all(std::string_view caller, const std::vector<E>& candidates) {
+  ModelOutputs outputs{predicts_labels<FeaturesOf<X>, TargetsOf<Y>>(candidates.front()), true};
+  for (const E& candidate : candidates) {
+    if (predicts_labels<FeaturesOf<X>, TargetsOf<Y>>(candidate) != outputs.labels)
+      reject(caller, "some candidates predict labels and others do not, so name the metric");
+    outputs.probabilities = outputs.probabilities && gives_probabilities<FeaturesOf<X>, TargetsOf<Y>>(candidate);
+  }
+  return outputs;
+}
+
+/// A scoring for each of `metrics`, one or a tuple, on each of the `sides`. They borrow the metrics.
+template <class X, class Y, class E, class M>
+std::vector<Scoring> scorings_for(std::string_view caller, const std::vector<E>& candidates, const M& metrics,
+                                  std::initializer_list<Side> sides = {Side::test}) {
+  std::vector<Scoring> scorings;
+  for (const Side side : sides)
+    MetricList<M>::append(scorings, metrics, side, [&] { return outputs_of_all<X, Y>(caller, candidates); });
+  return scorings;
+}
+
+/// Cross-validates some candidates on the same folds, each by the fastest method that it offers. `run` has the steps.
 template <class E, class X, class Y>
-class Evaluation {
+class Search {
  public:
-  using Targets = TargetsOf<Y>;
-  using Model = ModelOf<E, FeaturesOf<X>, Targets>;
+  using Model = ModelOf<E, FeaturesOf<X>, TargetsOf<Y>>;
 
-  /// Borrows `x` and `options`.
-  template <class S>
-  Evaluation(std::string_view caller, std::vector<E> candidates, const X& x, const Y& y, const S& splitter,
-             const Options& options)
+  /// Borrows all but the candidates.
+  Search(std::vector<E> candidates, const Inputs<X, Y>& inputs, const Folds& folds,
+         const ProgressCallback& progress = no_progress)
       : candidates_(std::move(candidates)),
-        x_(x),
-        source_(source_of(x)),
-        y_(as_targets(y)),
-        data_(checked_dataset(caller, source_, y_, {optional_weights(options.weights), options.memory_limit},
-                              AcceptsMissing<E>)),
-        folds_(folds_of(caller, splitter, first_target(), options.memory_limit)),
-        progress_(options.progress) {}
+        inputs_(inputs),
+        folds_(folds),
+        meter_(progress, inputs.data.meter),
+        data_(inputs.data) {
+    data_.meter = &meter_;
+  }
 
   [[nodiscard]] const std::vector<E>& candidates() const { return candidates_; }
-  [[nodiscard]] const Dataset& data() const { return data_; }
-  [[nodiscard]] const Folds& folds() const { return folds_; }
 
-  /// Whether the candidates predict class labels. They must agree.
-  [[nodiscard]] bool predicts_labels() const {
-    const auto gives_labels = [](const E& candidate) {
-      return detail::predicts_labels<FeaturesOf<X>, Targets>(candidate);
-    };
-    const Index count = std::ranges::count_if(candidates_, gives_labels);
-    if (count > 0 && count < std::ssize(candidates_))
-      reject(data_.caller, "some candidates predict labels and others do not, so name the metric");
-    return count > 0;
-  }
-
-  /// `metrics` is one metric or a tuple, and is borrowed.
-  template <class M>
-  [[nodiscard]] std::vector<Scoring> scorings(const M& metrics,
-                                              std::initializer_list<Side> sides = {Side::test}) const {
-    std::vector<Scoring> result;
-    for (const Side side : sides) MetricList<M>::append(result, metrics, side, [this] { return outputs(); });
-    return result;
-  }
-
-  /// A table for each of `scorings`, from one set of fits.
-  [[nodiscard]] std::vector<ScoreTable> score(std::span<const Scoring> scorings,
-                                              std::vector<std::optional<Model>>* kept = nullptr) {
-    return score_tables(data_, folds_, std::ssize(candidates_), scorings,
-                        [&](Recorder& recorder) { return run(recorder, kept); });
+  /// A table for each of `scorings`, from one set of fits. `models`, if given, gets the only candidate's model for each
+  /// fold that is not left out.
+  [[nodiscard]] std::vector<ScoreTable> score(std::span<const Scoring> scorings, std::vector<Model>* models = nullptr) {
+    Scoreboard board(data_, folds_, std::ssize(candidates_));
+    for (const Scoring& scoring : scorings) board.add(*scoring.scorer, scoring.side);
+    return board.take_tables(run(board, models));
   }
 
   /// The same for `metrics`, of which the first will choose among the candidates.
   template <class M>
   [[nodiscard]] std::vector<ScoreTable> score_to_choose(const M& metrics,
                                                         std::initializer_list<Side> sides = {Side::test}) {
-    const std::vector<Scoring> chosen = scorings(metrics, sides);
-    if (candidates_.size() > 1) check_direction(data_, folds_, *chosen.front().scorer);
-    return score(chosen);
+    const std::vector<Scoring> scorings = scorings_for<X, Y>(data_.caller, candidates_, metrics, sides);
+    if (candidates_.size() > 1) check_direction(data_, folds_, *scorings.front().scorer);
+    return score(scorings);
   }
 
-  /// If `kept` is given, it gets the only candidate's model for each fold that is not left out.
-  Method run(Recorder& recorder, std::vector<std::optional<Model>>* kept = nullptr) {
-    ProgressMeter meter(progress_);
-    data_.meter = &meter;
-    meter.start(std::ssize(candidates_) * folds_.count());
-    const Method method = run_fastest(recorder, kept);
-    meter.finish();
-    data_.meter = nullptr;
-    return method;
+  /// The only candidate's out-of-fold predictions, with its `models` as in `score`.
+  [[nodiscard]] FoldPredictions predict(std::vector<Model>* models = nullptr) {
+    Scoreboard board(data_, folds_, 1);
+    board.keep_predictions();
+    run(board, models);
+    return board.take_predictions();
   }
 
-  /// After `run`: a candidate's model on a fold's training rows or, by default, on all rows.
-  [[nodiscard]] Model fit(Index candidate, Index fold = FoldSummaries::all_rows) const {
-    const E& estimator = at(candidates_, candidate);
+  /// After scoring: a candidate's model on all rows. A linear chain's comes from the summaries.
+  [[nodiscard]] Model refit(Index candidate) {
     if constexpr (is_linear) {
-      std::optional<Model> model;
-      search_->with_candidate_rows(candidate, fold,
-                                   [&](TrainingSet& set) { model.emplace(fit_chain<Targets>(estimator, set)); });
-      return std::move(model).value();
-    } else if constexpr (HoldsRowData<E>) {
-      if (folds_.relations().empty()) return fit_on_all_rows(estimator);
-      return fit_on_all_rows(estimator.for_rows(RowSelection(consecutive(data_.rows()), folds_.relations())));
+      return fit_from_summaries(candidate, all_rows);
+    } else if constexpr (std::same_as<X, FeaturesOf<X>>) {
+      return fit_on_all_rows(at(candidates_, candidate), inputs_.x, inputs_.y, data_, folds_);
     } else {
-      return fit_on_all_rows(estimator);
+      return fit_on_all_rows(at(candidates_, candidate), inputs_.features_of(consecutive(data_.rows())), inputs_.y,
+                             data_, folds_);
     }
   }
 
  private:
   using Steps = StepsOf<E>;
-  using Rows = Sample<FeaturesOf<X>, Targets>;
   static constexpr bool is_linear = Chain<Steps>::is_linear;
 
-  [[nodiscard]] ModelOutputs outputs() const {
-    const auto has_probabilities = [](const E& candidate) {
-      return gives_probabilities<FeaturesOf<X>, Targets>(candidate);
-    };
-    return {.labels = predicts_labels(), .probabilities = std::ranges::all_of(candidates_, has_probabilities)};
-  }
+  Method run(Scoreboard& board, std::vector<Model>* models) {
+    meter_.start(std::ssize(candidates_) * folds_.count());
+    Method method = Method::refits;
 
-  [[nodiscard]] Model fit_on_all_rows(const E& estimator) const {
-    if constexpr (std::same_as<X, FeaturesOf<X>>) {
-      return fit_estimator(data_.caller, estimator, x_, y_, data_.context());
-    } else {
-      return fit_estimator(data_.caller, estimator, features_of(consecutive(data_.rows())), y_, data_.context());
+    // Plan: linear chains are sorted into paths, and any other candidates are left over.
+    Indices others = consecutive(std::ssize(candidates_));
+    if constexpr (is_linear || HidesChains<E>) {
+      std::vector<CandidatePath> paths = plan_paths(board, models != nullptr);
+      for (const CandidatePath& path : paths) {
+        for (const Index candidate : path.candidates) at(others, candidate) = -1;
+      }
+      erase_where(others, [](Index candidate) { return candidate < 0; });
+
+      // Summarise the data in one pass, and then solve and score each path on each fold.
+      if (!paths.empty()) {
+        linear_ = std::make_unique<LinearSearch>(data_, folds_, std::move(paths), ThreadSafe<E> || HidesChains<E>);
+        linear_->summarise();
+        method = linear_->score(board);
+      }
     }
-  }
 
-  [[nodiscard]] decltype(auto) first_target() const {
-    if constexpr (VectorData<Y>) {
-      return (y_);
+    // Fit and score the others on copies of each fold's rows.
+    if constexpr (!is_linear) {
+      if (!others.empty()) method = score_on_copies(others, board, models);
     } else {
-      return VectorXd(y_.col(0));
+      for (Index fold = 0; models != nullptr && fold < folds_.count(); ++fold) {
+        if (!board.left_out().contains(fold)) models->push_back(fit_from_summaries(0, fold));
+      }
     }
+    meter_.finish();
+    return method;
   }
 
-  [[nodiscard]] FeaturesOf<X> features_of(IndexSpan rows) const {
-    if constexpr (SparseData<X>) {
-      return take_rows(x_, rows);
-    } else {
-      return copy_rows(data_, rows);
-    }
-  }
-
-  Method run_fastest(Recorder& recorder, std::vector<std::optional<Model>>* kept) {
-    Indices numbers = consecutive(std::ssize(candidates_));
+  [[nodiscard]] std::vector<CandidatePath> plan_paths(const Scoreboard& board, bool keeps_models) const {
     if constexpr (is_linear) {
-      search_.emplace(data_, folds_, families_of(data_.caller, steps_of_each(candidates_), numbers, x_.cols()),
-                      ThreadSafe<E>);
-      const Method method = search_->run(recorder);
-      for (Index fold = 0; kept != nullptr && fold < folds_.count(); ++fold) {
-        if (!recorder.left_out().contains(fold)) at(*kept, fold).emplace(fit(0, fold));
-      }
-      return method;
+      return paths_of(data_.caller, steps_of_each(candidates_), consecutive(std::ssize(candidates_)), data_.features());
     } else {
-      data_.check_features();
-      if constexpr (shares_steps<Steps> && !SparseData<X>) {
-        if (kept == nullptr) return run_shared_steps(recorder);
-      }
-      if constexpr (HidesChains<E>) {
-        if (kept == nullptr) return run_mixed(std::move(numbers), recorder);
-      }
-      return run_refits(numbers, recorder, kept);
+      if (keeps_models) return {};
+      return E::linear_paths(data_.caller, candidates_, data_.features(), board.needs_probabilities());
     }
   }
 
-  /// All the linear chains share one search. The method is that of the slowest candidates.
-  Method run_mixed(Indices others, Recorder& recorder) const {
-    if (!std::ranges::all_of(candidates_, &E::takes_missing)) source_.check(data_.caller);
-    const bool for_probabilities = std::ranges::any_of(recorder.all(), &Recorder::wants_probabilities);
-    std::vector<CandidatePath> families = E::linear_families(data_.caller, candidates_, x_.cols(), for_probabilities);
-    for (const CandidatePath& family : families) {
-      for (const Index candidate : family.candidates) at(others, candidate) = -1;
+  Method score_on_copies(IndexSpan chosen, Scoreboard& board, std::vector<Model>* models) const {
+    data_.check_features();
+    if constexpr (HidesChains<E>) {
+      if (!std::all_of(chosen.begin(), chosen.end(), [&](Index c) { return at(candidates_, c).takes_missing(); }))
+        data_.x->check(data_.caller);
     }
-    std::erase(others, -1);
-    const Method method =
-        families.empty() ? Method::refits : LinearSearch(data_, folds_, std::move(families), true).run(recorder);
-    return others.empty() ? method : run_refits(others, recorder, nullptr);
-  }
-
-  Method run_shared_steps(Recorder& recorder) const {
-    const std::vector<Steps> all = steps_of_each(candidates_);
-    for_each_refit(recorder, consecutive(std::ssize(all)), false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
-      if (!recorder.needs(fold)) return;
-      const Rows train(data_, x_, folds_.train_selection(fold));
-      score_shared_steps(all, numbers, train.x, train.y, optional_weights(train.weights),
-                         features_of(folds_.test(fold)), fold, recorder);
-      data_.count_fits(std::ssize(numbers));
-    });
-    return Method::paths;
-  }
-
-  Method run_refits(IndexSpan chosen, Recorder& recorder, std::vector<std::optional<Model>>* kept) const {
-    for_each_refit(recorder, chosen, true, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
-      if (!recorder.needs(fold) && kept == nullptr) return;
-      const Rows train(data_, x_, folds_.train_selection(fold));
-      const FeaturesOf<X> test = features_of(folds_.test(fold));
-      for (const Index candidate : numbers) {
-        try {
-          Model model = train.fit(data_, at(candidates_, candidate));
-          record_model(model, train, test, candidate, fold, recorder);
-          if (kept != nullptr) at(*kept, fold).emplace(std::move(model));
-        } catch (const ConvergenceError& error) {
-          recorder.fail(candidate, {fold, error.what(), true});
-        }
-        data_.count_fits(1);
+    if constexpr (shares_steps<Steps> && !SparseData<X>) {
+      if (models == nullptr) {
+        const std::vector<Steps> all = steps_of_each(candidates_);
+        for_each_fold_copy(board, chosen, false, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
+          if (!board.needs(fold)) return;
+          const auto rows = copy_fold(inputs_, folds_, fold);
+          score_shared_steps(all, numbers, rows.x, rows.y, rows.test_x, rows.context(data_), fold, board);
+        });
+        return Method::paths;
       }
-    });
+    }
+    score_refits(chosen, board, models);
     return Method::refits;
   }
 
+  void score_refits(IndexSpan chosen, Scoreboard& board, std::vector<Model>* models) const {
+    std::vector<std::optional<Model>> by_fold(models != nullptr ? to_size(folds_.count()) : 0);
+    for_each_fold_copy(board, chosen, true, ThreadSafe<E>, [&](Index fold, IndexSpan numbers) {
+      if (!board.needs(fold) && models == nullptr) return;
+      const auto rows = copy_fold(inputs_, folds_, fold);
+      for (const Index& candidate : numbers) {
+        board.attempt(fold, {&candidate, 1}, [&] {
+          Model model = fit_estimator(data_.caller, for_rows(at(candidates_, candidate), rows.training_rows), rows.x,
+                                      rows.y, rows.context(data_));
+          board.record(fold, candidate, [&](Side side, const Classes* classes) {
+            return outputs_of_model(data_.caller, model, rows.y, side == Side::test ? rows.test_x : rows.x, classes);
+          });
+          if (models != nullptr) at(by_fold, fold).emplace(std::move(model));
+        });
+        board.count_fits(1);
+      }
+    });
+    for (std::optional<Model>& model : by_fold) {
+      if (model) models->push_back(std::move(*model));
+    }
+  }
+
+  [[nodiscard]] Model fit_from_summaries(Index candidate, Index fold) {
+    std::optional<Model> model;
+    linear_->with_training_set(candidate, fold, [&](TrainingSet& set) {
+      model.emplace(fit_chain<TargetsOf<Y>>(at(candidates_, candidate), set));
+    });
+    return std::move(model).value();
+  }
+
   std::vector<E> candidates_;
-  const X& x_;
-  decltype(source_of(std::declval<const X&>())) source_;
-  Targets y_;
+  const Inputs<X, Y>& inputs_;
+  const Folds& folds_;
+  ProgressMeter meter_;
   Dataset data_;
-  Folds folds_;
-  const ProgressCallback& progress_;
-  std::conditional_t<is_linear, std::optional<LinearSearch>, std::nullptr_t> search_{};
+  std::unique_ptr<LinearSearch> linear_;
 };
 
 }  // namespace foldwise::detail

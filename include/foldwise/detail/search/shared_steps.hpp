@@ -1,5 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/data/fit_operations.hpp>
+#include <foldwise/detail/fitting/chain.hpp>
 #include <foldwise/detail/search/candidate_path.hpp>
 #include <foldwise/detail/search/refits.hpp>
 
@@ -18,25 +20,20 @@ inline constexpr bool shares_steps<std::tuple<Parts...>> =
 /// left.
 template <class Steps, class Targets>
 void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers, const MatrixXd& train_x,
-                        const Targets& train_y, const VectorXd* weights, const MatrixXd& test_x, Index fold,
-                        Recorder& recorder) {
-  const std::string_view caller = recorder.data().caller;
+                        const Targets& train_y, const MatrixXd& test_x, const FitContext& context, Index fold,
+                        Scoreboard& board) {
+  const std::string_view caller = board.data().caller;
   if constexpr (Chain<Steps>::is_linear) {
-    const auto train_source = source_of(train_x);
-    const auto test_source = source_of(test_x);
-    const Dataset train = checked_dataset(caller, train_source, train_y, {weights, recorder.data().memory_limit});
-    for (const CandidatePath& family : families_of(caller, candidates, numbers, train_x.cols())) {
-      TrainingSet set(family.expand(train));
-      family.solve_fold(
-          set, fold, std::bind_front(&Recorder::fail, &recorder), [&](IndexSpan solved, const LinearFits& fits) {
-            for (Recorder* each : recorder.all()) {
-              if (!each->takes(fold)) continue;
-              const Dataset scored =
-                  family.expand({.caller = caller, .x = each->side() == Side::test ? &test_source : &train_source});
-              record_predictions(solved, fits, consecutive(std::ssize(solved)), scored, consecutive(scored.rows()),
-                                 fold, *each);
-            }
-          });
+    const auto train = checked_inputs<Steps>(caller, train_x, train_y, context);
+    const SourcePtr test = source_of(test_x);
+    for (const CandidatePath& path : paths_of(caller, candidates, numbers, train_x.cols())) {
+      TrainingSet set(path.expand(train.data));
+      const auto scores = [&](const LinearFits& fits, Side side) {
+        const Source* x = side == Side::test ? test.get() : train.data.x;
+        return evaluate(fits, path.expand({.caller = caller, .x = x}), consecutive(x->rows()));
+      };
+      solve_and_score(path, set, fold, nullptr, board, scores,
+                      [](const LinearFits&, Side) { return std::vector<SquaredErrors>(); });
     }
   } else {
     const auto same_head = [&](Index a, Index b) {
@@ -44,22 +41,18 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
     };
     for (const Indices& group : group_equal(std::ssize(candidates), same_head)) {
       std::vector<decltype(tail_of(candidates.front()))> tails;
-      Indices tail_numbers;
-      for (const Index position : group) {
-        tails.push_back(tail_of(at(candidates, position)));
-        tail_numbers.push_back(at(numbers, position));
-      }
-      try {
+      tails.reserve(group.size());
+      for (const Index position : group) tails.push_back(tail_of(at(candidates, position)));
+      const Indices tail_numbers = select(numbers, group);
+      board.attempt(fold, tail_numbers, [&] {
         const auto head =
-            fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, weights);
-        check_transform_fits(caller, head, train_x.rows() + test_x.rows(), recorder.data().memory_limit);
+            fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, context.weights);
+        check_transform_fits(caller, head, train_x.rows() + test_x.rows(), context.memory_limit);
         const MatrixXd train_z = head.transform(train_x).template cast<double>();
         const MatrixXd test_z = head.transform(test_x).template cast<double>();
         check_result(caller, "transform", test_z, test_x.rows(), train_z.cols());
-        score_shared_steps(tails, tail_numbers, train_z, train_y, weights, test_z, fold, recorder);
-      } catch (const ConvergenceError& error) {
-        for (const Index number : tail_numbers) recorder.fail(number, {fold, error.what(), true});
-      }
+        score_shared_steps(tails, tail_numbers, train_z, train_y, test_z, context, fold, board);
+      });
     }
   }
 }

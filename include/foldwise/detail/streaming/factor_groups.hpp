@@ -10,8 +10,7 @@ namespace foldwise::detail {
 inline std::optional<FactorSummary> accurate_factor(MomentSummary moments) {
   constexpr double greatest_condition = 1e5;
   MatrixXd& r = moments.scatter.values;
-  VectorXd lengths(r.cols());
-  for (Index j = 0; j < r.cols(); ++j) lengths[j] = std::sqrt(r(j, j));
+  const VectorXd lengths = square_roots(r.diagonal());
   mirror_lower(r);
   if (!cholesky_in_place(r) || !(inverse_gram_norm(r, lengths) <= greatest_condition)) return std::nullopt;
   clear_below_diagonal(r);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/fitting/chain.hpp>
+#include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/column_limits.hpp>
 #include <foldwise/detail/streaming/factor_groups.hpp>
 #include <foldwise/distributed/chunk.hpp>
 
@@ -9,9 +10,11 @@ namespace foldwise::detail {
 /// A chunk's rows, checked and sorted into groups by fold, so that adding them can no longer fail. It borrows the data.
 class SortedChunk {
  public:
-  SortedChunk(std::string_view caller, const Source& x, const VectorXd& y, const Chunk& chunk, StreamedKFold dealer,
-              Index first_row)
-      : data_(checked_dataset(caller, x, y, {})) {
+  explicit SortedChunk(const Dataset& data) : data_(data) {}
+
+  void check_and_sort(const Chunk& chunk, StreamedKFold dealer, Index first_row) {
+    const std::string_view caller = data_.caller;
+    const Source& x = *data_.x;
     data_.weights = optional_weights(chunk.weights);
     // Unlike a fit, a chunk may have no weight at all.
     if (std::ranges::count(as_span(chunk.weights), 0.0) == x.rows() && chunk.weights.size() == x.rows()) {
@@ -45,7 +48,7 @@ class SortedChunk {
  private:
   /// `present` has each of the rows' labels at least once, and no other.
   void sort(const Indices& label_of_row, Indices present) {
-    std::sort(present.begin(), present.end());
+    sort_ascending(present);
     labels_.assign(present.begin(), std::unique(present.begin(), present.end()));
     groups_.resize(labels_.size());
     const bool has_no_gaps = labels_.front() == 0 && labels_.back() == std::ssize(labels_) - 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/data/shared_rows.hpp>
 #include <foldwise/detail/streaming/merge_tree.hpp>
 #include <foldwise/distributed/fold_moments.hpp>
 
@@ -13,16 +14,11 @@ class SummarisedData {
       : folds_(moments.folds()),
         source_(moments),
         data_{.caller = caller, .x = &source_, .y = {nullptr, moments.rows(), 1, 1, 0}, .memory_limit = memory_limit} {
-    check_memory(caller, "the folds' moments",
-                 4 * to_double(std::ssize(folds_)) * bytes_of(data_.columns(), data_.columns()), memory_limit);
     if (Rows(*this).count() == 0) reject(caller, "the moments have no rows of any weight");
-    std::vector<MomentSummary> products;
-    std::vector<FactorSummary> factors;
-    products.reserve(folds_.size());
-    for (const FoldMoments::Fold& fold : folds_) products.push_back(moments_of(factors.emplace_back(fold.summary)));
-    moments_.emplace(std::move(products));
-    factors_.emplace(std::move(factors));
   }
+
+  /// Merges the folds in pairs, fours and so on, so that each of many training sets then takes few merges.
+  void prepare_for_splits();
 
   [[nodiscard]] const Dataset& data() const { return data_; }
 
@@ -33,30 +29,25 @@ class SummarisedData {
     explicit Rows(const SummarisedData& owner) : Rows(owner, consecutive(std::ssize(owner.folds_))) {}
 
     [[nodiscard]] Index count() const override {
-      return sum([](const auto& fold) { return fold.summary.centre.rows; });
+      return static_cast<Index>(sum([](const auto& fold) { return to_double(fold.summary.centre.rows); }));
     }
-    /// With those of no weight.
+    /// The rows, with those of no weight.
     [[nodiscard]] Index size() const {
-      return sum([](const auto& fold) { return fold.rows; });
+      return static_cast<Index>(sum([](const auto& fold) { return to_double(fold.rows); }));
+    }
+    [[nodiscard]] double weight() const {
+      return sum([](const auto& fold) { return fold.summary.centre.weight; });
     }
     [[nodiscard]] Indices rows() const override {
       throw std::logic_error("foldwise: summarised rows cannot be listed");
     }
 
-    [[nodiscard]] std::optional<MomentSummary> moments(Index /*features*/) const override {
-      return owner_.moments_->merged(folds_);
-    }
+    [[nodiscard]] std::optional<MomentSummary> moments(Index features) const override;
 
-    [[nodiscard]] std::optional<FactorSummary> factor(Index /*features*/) const override {
-      return owner_.factors_->merged(folds_);
-    }
+    [[nodiscard]] std::optional<FactorSummary> factor(Index features) const override;
 
    private:
-    [[nodiscard]] Index sum(Callback<Index(const FoldMoments::Fold&)> term) const {
-      Index total = 0;
-      for (const Index fold : folds_) total += term(at(owner_.folds_, fold));
-      return total;
-    }
+    [[nodiscard]] double sum(Callback<double(const FoldMoments::Fold&)> term) const;
 
     const SummarisedData& owner_;
     Indices folds_;
@@ -75,10 +66,14 @@ class SummarisedData {
   };
 
   const std::vector<FoldMoments::Fold>& folds_;
-  std::optional<MergeTree<CrossProducts>> moments_;
-  std::optional<MergeTree<Triangle>> factors_;
+  std::shared_ptr<const MergeTree<CrossProducts>> moments_;
+  std::shared_ptr<const MergeTree<Triangle>> factors_;
   AbsentSource source_;
   Dataset data_;
 };
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/streaming/summarised_rows.ipp>
+#endif

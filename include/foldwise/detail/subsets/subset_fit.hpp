@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/kernels/simd.hpp>
 #include <foldwise/detail/solvers/common/centred_problem.hpp>
 
 namespace foldwise::detail {

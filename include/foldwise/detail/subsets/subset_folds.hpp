@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/search/fold_summaries.hpp>
-#include <foldwise/detail/search/scorer.hpp>
+#include <foldwise/detail/subsets/ridge_settings.hpp>
 #include <foldwise/detail/subsets/subset_fit.hpp>
 
 namespace foldwise::detail {
@@ -9,21 +9,16 @@ namespace foldwise::detail {
 /// A `SubsetFit` for each fold that has any weight, and the score that follows from their squared errors.
 class SubsetFolds {
  public:
-  struct Settings {
-    double alpha = 0;
-    bool fit_intercept = true;
-    std::function<AffineMap(const ColumnSummary&)> fit_map =
-        {};  ///< Empty, or a map that treats each column by itself.
-  };
-
   /// What the fits take, for subsets of up to `most` features.
   static double bytes(const Dataset& data, const Folds& folds, Index most) {
     return to_double(folds.count() + 2) * bytes_of(2 * std::min(data.rows(), data.columns()) + most, data.columns());
   }
 
   /// The data have one target, and the scorer, which is borrowed, takes squares.
-  SubsetFolds(const Dataset& data, const Folds& folds, const Scorer& scorer, const Settings& settings, Index most)
-      : scorer_(scorer), pooled_(spread(data, data.weighted({folds.tested().begin(), folds.tested().end()}))) {
+  static std::unique_ptr<SubsetFolds> of(const Dataset& data, const Folds& folds, const Scorer& scorer,
+                                         const RidgeSettings& settings, Index most) {
+    auto result = std::make_unique<SubsetFolds>(
+        scorer, spread(data, data.weighted({folds.tested().begin(), folds.tested().end()})));
     const auto shared = suits_moments(data, folds.train_size(0)) ? FoldSummaries::of(data, folds) : nullptr;
     for (Index fold = 0; fold < folds.count(); ++fold) {
       const Indices test = data.weighted({folds.test(fold).begin(), folds.test(fold).end()});
@@ -33,13 +28,16 @@ class SubsetFolds {
       TrainingSet set = rows ? TrainingSet(data, *rows) : TrainingSet(data, folds.train(fold));
       if (settings.fit_map) set.set_map(settings.fit_map(set.summary()));
       const CentredProblem problem(set, settings.fit_intercept);
-      const double weight = sums_.emplace_back(spread(data, test)).weight;
-      shares_.push_back(weight / to_double(std::ssize(folds.test(fold))));
-      fits_.emplace_back(problem, settings.alpha, most, test_root(problem, test, shared.get(), fold), weight);
+      const double weight = result->sums_.emplace_back(spread(data, test)).weight;
+      result->shares_.push_back(weight / to_double(std::ssize(folds.test(fold))));
+      result->fits_.emplace_back(problem, settings.alpha, most, test_root(problem, test, shared.get(), fold), weight);
     }
-    const double total = std::accumulate(shares_.begin(), shares_.end(), 0.0);
-    for (double& share : shares_) share /= total;
+    const double total = sum_of(Numbers(result->shares_));
+    for (double& share : result->shares_) share /= total;
+    return result;
   }
+
+  SubsetFolds(const Scorer& scorer, SquaredErrors pooled) : scorer_(scorer), pooled_(pooled) {}
 
   [[nodiscard]] Index count() const { return std::ssize(fits_); }
   /// They start at the empty subset.
@@ -48,18 +46,17 @@ class SubsetFolds {
   /// A fold's part in a subset's score: the parts are added up, and `score` is taken of their sum.
   [[nodiscard]] double part(Index fold, const SubsetFit& fit) const {
     return scorer_.traits().is_pooled ? fit.test_squares()
-                                      : at(shares_, fold) * of(at(sums_, fold), fit.test_squares());
+                                      : at(shares_, fold) * score_with(at(sums_, fold), fit.test_squares());
   }
-  [[nodiscard]] double score(double parts) const { return scorer_.traits().is_pooled ? of(pooled_, parts) : parts; }
+  [[nodiscard]] double score(double parts) const {
+    return scorer_.traits().is_pooled ? score_with(pooled_, parts) : parts;
+  }
 
   /// From every fold's part. NaN unless there are two scores or more.
-  [[nodiscard]] double standard_error(const VectorXd& parts) const {
+  [[nodiscard]] double standard_error(VectorXd parts) const {
     if (scorer_.traits().is_pooled || parts.size() < 2) return not_a_number;
-    const double mean = std::accumulate(parts.data(), parts.data() + parts.size(), 0.0);
-    double variance = 0;
-    for (Index fold = 0; fold < parts.size(); ++fold)
-      variance += at(shares_, fold) * square(parts[fold] / at(shares_, fold) - mean);
-    return std::sqrt(variance / to_double(parts.size() - 1));
+    for (Index fold = 0; fold < parts.size(); ++fold) parts[fold] /= at(shares_, fold);
+    return spread_over_folds(view(parts).transposed(), Numbers(shares_)).standard_error;
   }
 
  private:
@@ -89,7 +86,7 @@ class SubsetFolds {
     return root;
   }
 
-  [[nodiscard]] double of(SquaredErrors sums, double residual) const {
+  [[nodiscard]] double score_with(SquaredErrors sums, double residual) const {
     sums.residual = residual;
     return scorer_.score(sums);
   }

@@ -5,19 +5,13 @@
 
 namespace foldwise::detail {
 
-/// A subset's score by cross-validation of the estimator itself. The score is NaN if it failed.
-struct RefittedSubset {
-  ScoredSubset subset;
-  Failure failure;
-};
-
 /// The two searches over subsets. Scores come from `SubsetFolds` where those are given and accurate, and otherwise from
 /// refits.
 class SubsetSearch {
  public:
   /// Borrows everything. `folds` may be null, and serves for one search.
   SubsetSearch(const Dataset& data, const Scorer& scorer, SubsetFolds* folds,
-               Callback<RefittedSubset(const Indices&)> refit, bool thread_safe, ProgressMeter& meter, Index splits)
+               Callback<ScoreTable(const Indices&)> refit, bool thread_safe, ProgressMeter& meter, Index splits)
       : data_(data),
         folds_(folds),
         refit_(refit),
@@ -33,6 +27,7 @@ class SubsetSearch {
   }
 
   [[nodiscard]] Index refits() const { return refits_; }
+  [[nodiscard]] const Indices& left_out_folds() const { return left_out_folds_; }
 
   /// The best subset of each size from `least` to `most`, but for sizes at which all failed.
   std::vector<ScoredSubset> exhaustive(Index least, Index most) {
@@ -50,7 +45,7 @@ class SubsetSearch {
       VectorXd& own = at(scores, worker) = filled(Index{1} << low, not_a_number);
       if (folds_ != nullptr && size_of(batch) <= most) score_batch(batch << low, low, most, own);
       Indices masks = consecutive(own.size(), batch << low);
-      std::erase_if(masks, [&](Index mask) { return !is_wanted(mask); });
+      erase_where(masks, [&](Index mask) { return !is_wanted(mask); });
       const auto scored = std::erase_if(masks, [&](Index mask) { return is_finite(own[mask % own.size()]); });
       meter_.advance(static_cast<Index>(scored) * splits_);
       for_each_refit(std::ssize(masks),
@@ -96,16 +91,16 @@ class SubsetSearch {
   /// The position of the winner among subsets of ascending size.
   [[nodiscard]] Index choose(const std::vector<ScoredSubset>& subsets, Selection selection) const {
     if (subsets.empty()) failure_.raise(data_.caller, "every subset failed; the first because ");
-    const auto first_within = [&](double score) {
-      return std::ranges::find_if(subsets, [&](const ScoredSubset& some) { return !beats(score, some.score); });
+    VectorXd losses(std::ssize(subsets));
+    for (Index k = 0; k < losses.size(); ++k) losses[k] = sign_ * at(subsets, k).score;
+    const auto standard_error = [&](Index best) {
+      if (is_nan(at(subsets, best).standard_error))
+        reject(data_.caller, "a standard error needs the scores of two folds or more, but there is one score");
+      return at(subsets, best).standard_error;
     };
-    double best = not_a_number;
-    for (const ScoredSubset& subset : subsets) best = sign_ * best <= sign_ * subset.score ? best : subset.score;
-    const auto winner = first_within(best);
-    if (selection == Selection::best) return winner - subsets.begin();
-    if (is_nan(winner->standard_error))
-      reject(data_.caller, "a standard error needs the scores of two folds or more, but there is one score");
-    return first_within(best + sign_ * winner->standard_error) - subsets.begin();
+    return choose_candidate(
+        losses, selection, [&](double loss, double bound) { return !beats(sign_ * bound, sign_ * loss); },
+        [](Index a, Index b) { return a < b; }, standard_error);
   }
 
  private:
@@ -123,12 +118,12 @@ class SubsetSearch {
 
   [[nodiscard]] Indices features_of(Index mask) const {
     Indices features = consecutive(data_.features());
-    std::erase_if(features, [&](Index j) { return (mask >> j) % 2 == 0; });
+    erase_where(features, [&](Index j) { return (mask >> j) % 2 == 0; });
     return features;
   }
 
   static Indices with(Indices features, Index feature) {
-    features.insert(std::ranges::upper_bound(features, feature), feature);
+    features.insert(features.begin() + place_in(features, feature), feature);
     return features;
   }
 
@@ -141,14 +136,17 @@ class SubsetSearch {
   }
 
   ScoredSubset refit(const Indices& features) {
-    RefittedSubset result = refit_(features);
+    const ScoreTable table = refit_(features);
     const std::scoped_lock lock(mutex_);
     ++refits_;
-    if (result.failure && (!failure_ || features < failed_features_)) {
-      failure_ = std::move(result.failure);
+    left_out_folds_.insert(left_out_folds_.end(), table.left_out().folds.begin(), table.left_out().folds.end());
+    sort_distinct(left_out_folds_);
+    if (table.failure(0) && (!failure_ || features < failed_features_)) {
+      failure_ = table.failure(0);
       failed_features_ = features;
     }
-    return std::move(result.subset);
+    return {features, table.means()[0],
+            table.has_standard_errors() ? table.standard_error(data_.caller, 0) : not_a_number};
   }
 
   void for_each_refit(Index count, Callback<void(Index)> body) const {
@@ -229,7 +227,7 @@ class SubsetSearch {
 
   const Dataset& data_;
   SubsetFolds* folds_;
-  Callback<RefittedSubset(const Indices&)> refit_;
+  Callback<ScoreTable(const Indices&)> refit_;
   ProgressMeter& meter_;
   Index splits_;
   double sign_;                 ///< Turns a score into a loss.
@@ -239,6 +237,7 @@ class SubsetSearch {
   Index refits_ = 0;
   Failure failure_;
   Indices failed_features_;
+  Indices left_out_folds_;
 };
 
 }  // namespace foldwise::detail

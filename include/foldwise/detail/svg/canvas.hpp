@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/files/printable.hpp>
 

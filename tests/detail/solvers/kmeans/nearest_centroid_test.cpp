@@ -9,7 +9,8 @@ namespace nearest_centroid_test {
 
 using namespace support;
 
-TEST_CASE("Every kernel finds the first nearest centroid and the distances, also in groups that are far apart") {
+TEST_CASE("Every kernel finds the first nearest centroid and the distances, also in groups that are far apart",
+          "[kernels]") {
   const Index features = GENERATE(1, 3, 17);
   const Index clusters = GENERATE(1, 6, 13);
   // Whole numbers give many ties, and distances within a group that are exact.
@@ -24,15 +25,13 @@ TEST_CASE("Every kernel finds the first nearest centroid and the distances, also
   Eigen::VectorXi expected(X.rows());
   for (Index i = 0; i < X.rows(); ++i) squares.row(i).minCoeff(&expected(i));
 
-  with_each_kernel([&] {
-    const auto source = fw::detail::source_of(X);
-    CHECK(fw::detail::nearest_centroids(source, centroids) == expected);
-    MatrixXd actual(X.rows(), clusters);
-    fw::detail::for_each_squared_distances(source, centroids, [&](Index first, fw::detail::ConstView some) {
-      copy(some, fw::detail::view(actual).row_range(first, some.rows));
-    });
-    CHECK(entrywise_error(actual, squares) < 1e-14);
+  const auto source = fw::detail::source_of(X);
+  CHECK(fw::detail::nearest_centroids(*source, centroids) == expected);
+  MatrixXd actual(X.rows(), clusters);
+  fw::detail::for_each_squared_distances(*source, centroids, [&](Index first, fw::detail::ConstView some) {
+    copy(some, fw::detail::view(actual).row_range(first, some.rows));
   });
+  CHECK(entrywise_error(actual, squares) < 1e-14);
 }
 
 }  // namespace nearest_centroid_test

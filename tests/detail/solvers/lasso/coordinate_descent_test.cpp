@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/solvers/lasso/coordinate_descent.hpp>
 
 #include "support/estimators.hpp"
 #include "support/optimality.hpp"

@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/solvers/lasso/tied_minima.hpp>
 
 #include "support/classification.hpp"
 #include "support/estimators.hpp"

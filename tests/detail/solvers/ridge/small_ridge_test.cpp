@@ -1,4 +1,4 @@
-#include <foldwise/foldwise.hpp>
+#include <foldwise/detail/solvers/ridge/small_ridge.hpp>
 
 #include "support/compare.hpp"
 #include "support/problems.hpp"
@@ -10,7 +10,7 @@ using namespace support;
 
 std::optional<fw::LinearFits> solve(const Problem& problem, double alpha, bool fit_intercept = true) {
   const auto source = fw::detail::source_of(problem.X);
-  const fw::TrainingSet set(fw::detail::checked_dataset("test", source, problem.y, {}));
+  const fw::TrainingSet set(fw::detail::checked_dataset("test", *source, problem.y, {}));
   return fw::detail::SmallRidge::solve(set, fit_intercept, alpha);
 }
 

@@ -226,4 +226,12 @@ class CentredProblem {
   mutable std::unique_ptr<Columns> unweighted_;
 };
 
+/// Asks for the moments first where they will be needed, so that one pass over the rows also gives the means.
+inline void prefer_moments(const TrainingSet& set) {
+  if (set.suits_moments()) static_cast<void>(set.raw_moments());
+}
+
+/// Alphas stop short of the denormal numbers.
+inline constexpr double least_alpha = 1e-300;
+
 }  // namespace foldwise::detail

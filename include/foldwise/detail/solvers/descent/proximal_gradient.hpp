@@ -1,31 +1,11 @@
 #pragma once
 
-#include <foldwise/detail/solvers/descent/ball.hpp>
+#include <foldwise/core/errors.hpp>
+#include <foldwise/detail/solvers/common/squared_loss.hpp>
+#include <foldwise/detail/solvers/descent/settings.hpp>
+#include <numeric>
 
 namespace foldwise::detail {
-
-inline void check_learning_rate(std::string_view caller, double rate) {
-  if (!(rate > 0 && rate < infinity)) reject(caller, "learning_rate is ", rate, "; it must be finite and positive");
-}
-
-struct DescentSettings {
-  /// The loss history then takes 800 MB.
-  static constexpr Index most_iterations = 100'000'000;
-
-  std::optional<double> learning_rate;
-  double radius = infinity;
-  Norm norm = Norm::l2;
-  double tolerance = 0;
-  Index max_iterations = 0;
-
-  void check(std::string_view caller) const {
-    if (learning_rate) check_learning_rate(caller, *learning_rate);
-    check_radius(caller, radius);
-    check_non_negative(caller, "tolerance", tolerance);
-    if (max_iterations < 1 || max_iterations > most_iterations)
-      reject(caller, "max_iterations is ", max_iterations, "; it must be from 1 to ", most_iterations);
-  }
-};
 
 /// A smooth mean loss, plus the sum of l1[i] |x[i]| + l2[i] x[i]^2 / 2 over the coefficients. A point x holds the
 /// coefficients, and then any intercepts.

@@ -4,7 +4,7 @@
 
 namespace foldwise::detail {
 
-/// The Hessian of the log loss at a point, or an estimate of it.
+/// The Hessian of the loss at a point, or an estimate of it.
 class GlmHessian {
  public:
   static constexpr Index largest_matrix = 2500;
@@ -35,42 +35,23 @@ class GlmHessian {
   /// At the point where the rows have these `scores`.
   GlmHessian(const GlmObjective& objective, ConstView scores, Detail detail)
       : detail_(detail), diagonal_(objective.size()) {
-    const Index outputs = objective.outputs();
     const Index width = objective.width();
-    const MatrixXd p = probabilities_of(scores);
-    // p[k] p[l], or on the diagonal p[k] times the sum of the others: 1 - p[k] would cancel.
-    const auto curvatures = [&](Index k, Index l) {
-      VectorXd result = filled(p.rows(), 0);
-      for (Index other = 0; other < p.cols(); ++other) {
-        if (k == l ? other != k : other == l) add_scaled(result.data(), 1, &p(0, other), p.rows());
-      }
-      set_products(result.data(), result.data(), &p(0, k), p.rows());
-      if (k == l) shift_and_scale(result.data(), least_curvature, 1, 0, p.rows());
-      set_products(result.data(), result.data(), objective.labels().weights.data(), p.rows());
-      return result;
-    };
     if (detail == Detail::full) blocks_.push_back(zeros(objective.size(), objective.size()));
-    for (Index k = 0; k < outputs; ++k) {
-      const VectorXd own = curvatures(k, k);
-      const double mean = sum_of(own) / objective.problem().weight();
-      for (Index j = k * width; j < (k + 1) * width; ++j) diagonal_[j] = mean * square(objective.lengths()[j]);
-      if (detail == Detail::diagonal) continue;
-      MatrixXd block = objective.design().gram(own, detail == Detail::sampled ? stride(objective) : 1);
-      if (!objective.problem().fit_intercept()) block(width - 1, width - 1) = 1;
+    objective.loss().curvatures(0, scores, detail == Detail::full, [&](Index k, Index l, const VectorXd& curvatures) {
+      if (k == l) {
+        const double mean = sum_of(curvatures) / objective.problem().weight();
+        for (Index j = k * width; j < (k + 1) * width; ++j) diagonal_[j] = mean * square(objective.lengths()[j]);
+      }
+      if (detail == Detail::diagonal) return;
+      MatrixXd block = objective.design().gram(curvatures, detail == Detail::sampled ? stride(objective) : 1);
+      if (k != l) set_scaled(block.data(), -1, block.data(), block.size());
+      if (k == l && !objective.problem().fit_intercept()) block(width - 1, width - 1) = 1;
       // A sample can miss the few rows in which a feature varies.
       for (Index j = 0; detail == Detail::sampled && j < width; ++j)
         block(j, j) = std::max(block(j, j), diagonal_[k * width + j] / 4);
-      if (detail != Detail::full) {
-        blocks_.push_back(std::move(block));
-        continue;
-      }
-      copy(block, view(blocks_[0]).block(k * width, k * width, width, width));
-      for (Index l = 0; l < k; ++l) {
-        block = objective.design().gram(curvatures(k, l));
-        set_scaled(block.data(), -1, block.data(), block.size());
-        copy(block, view(blocks_[0]).block(k * width, l * width, width, width));
-      }
-    }
+      if (detail == Detail::full) return copy(block, view(blocks_[0]).block(k * width, l * width, width, width));
+      blocks_.push_back(std::move(block));
+    });
     if (detail == Detail::full) mirror_lower(blocks_[0]);
   }
 
@@ -80,9 +61,6 @@ class GlmHessian {
   [[nodiscard]] const std::vector<MatrixXd>& blocks() const { return blocks_; }
 
  private:
-  /// Keeps the Hessian definite where every probability has underflowed.
-  static constexpr double least_curvature = 1e-40;
-
   static Index stride(const GlmObjective& objective) {
     return objective.design().is_sparse() ? 1
                                           : objective.design().rows() / std::max<Index>(4000, 50 * objective.width());

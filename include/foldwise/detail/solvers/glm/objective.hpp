@@ -1,62 +1,18 @@
 #pragma once
 
-#include <foldwise/detail/kernels/softmax.hpp>
 #include <foldwise/detail/solvers/glm/row_blocks.hpp>
 #include <foldwise/detail/solvers/lasso/penalty.hpp>
 
 namespace foldwise::detail {
 
-/// The classes and weights of a training set's rows.
-struct LabelledRows {
-  /// With `balanced`, the weights are rescaled so that every class has the same total.
-  LabelledRows(const TrainingSet& set, bool balanced)
-      : truth(set.rows()), weights(set.data().weights_of(set.row_indices())) {
-    const Dataset& data = set.data();
-    for (const Index row : set.row_indices()) classes.include(data.caller, "y", row, data.y(row, 0));
-    if (data.weights != nullptr && !set.is_fold())
-      static_cast<void>(Classes(data.caller, "y", {data.y.data, to_size(data.y.rows)}));
-    if (classes.size() < 2) {
-      throw TooFewClasses(join({data.caller, ": y has only one class, ", classes.label(0),
-                                ", in the training rows; classification needs at least two"}));
-    }
-    totals = filled(classes.size(), 0);
-    for (Index i = 0; i < truth.size(); ++i) {
-      const Index position = classes.find(data.y(at(set.row_indices(), i), 0));
-      truth[i] = to_double(position);
-      totals[position] += weights[i];
-    }
-    if (!balanced) return;
-    const double share = sum_of(totals) / to_double(classes.size());
-    for (Index i = 0; i < truth.size(); ++i) weights[i] *= share / totals[static_cast<Index>(truth[i])];
-    totals.setConstant(share);
-  }
-
-  /// The number of scores per row.
-  [[nodiscard]] Index outputs() const { return classes.size() == 2 ? 1 : classes.size(); }
-
-  /// Of the intercept-only model.
-  [[nodiscard]] VectorXd intercepts() const {
-    VectorXd logs(totals.size());
-    for (Index k = 0; k < logs.size(); ++k) logs[k] = std::log(totals[k]);
-    if (outputs() == 1) return filled(1, logs[1] - logs[0]);
-    add_scaled(logs, -1, filled(logs.size(), sum_of(logs) / to_double(logs.size())));
-    return logs;
-  }
-
-  Classes classes;
-  VectorXd truth;  ///< Positions in `classes`.
-  VectorXd weights;
-  VectorXd totals;  ///< By class.
-};
-
-/// The log loss plus alpha sum of (l1 |x| + l2 x^2 / 2), on some of the features. A point x holds, for each output in
+/// A loss plus alpha sum of (l1 |x| + l2 x^2 / 2), on some of the features. A point x holds, for each output in
 /// turn, the coefficients of those features and then the intercept.
 class GlmObjective {
  public:
-  GlmObjective(const CentredProblem& problem, const LabelledRows& labels, const ElasticNetPenalty& penalty,
+  GlmObjective(const CentredProblem& problem, const Loss& loss, const ElasticNetPenalty& penalty,
                const RowBlocks& design)
       : problem_(problem),
-        labels_(labels),
+        loss_(loss),
         penalty_(penalty),
         design_(design),
         l1_(filled(size(), 0)),
@@ -72,10 +28,10 @@ class GlmObjective {
   }
 
   [[nodiscard]] const CentredProblem& problem() const { return problem_; }
-  [[nodiscard]] const LabelledRows& labels() const { return labels_; }
+  [[nodiscard]] const Loss& loss() const { return loss_; }
   [[nodiscard]] const ElasticNetSettings& settings() const { return penalty_.settings(); }
   [[nodiscard]] const RowBlocks& design() const { return design_; }
-  [[nodiscard]] Index outputs() const { return labels_.outputs(); }
+  [[nodiscard]] Index outputs() const { return loss_.outputs(); }
   [[nodiscard]] Index width() const { return design_.width(); }
   [[nodiscard]] Index size() const { return width() * outputs(); }
   [[nodiscard]] bool is_intercept(Index i) const { return i % width() == width() - 1; }
@@ -104,8 +60,7 @@ class GlmObjective {
     const MatrixXd sums = design_.pass(as_coefficients(points), [&](Index first_row, View scores, View totals) {
       copy(scores, kept.row_range(first_row, scores.rows));
       for (Index k = 0; k < scores.cols; k += outputs()) {
-        totals(0, k) += log_loss_and_slopes(scores.column_range(k, outputs()), &labels_.truth[first_row],
-                                            &labels_.weights[first_row]);
+        totals(0, k) += loss_.value_and_slopes(first_row, scores.column_range(k, outputs()));
       }
     });
     MatrixXd result(size() + 1, points.cols());
@@ -122,27 +77,15 @@ class GlmObjective {
     return alpha * sum;
   }
 
-  /// Whether the unpenalised part of `direction` favours some rows' own classes and, but for rounding, harms none.
-  [[nodiscard]] bool separates(VectorXd direction, double alpha) const {
+  /// Whether the objective falls for ever along the unpenalised part of `direction`.
+  [[nodiscard]] bool falls_for_ever(VectorXd direction, double alpha) const {
     for (Index i = 0; i < size(); ++i) direction[i] = alpha * (l1_[i] + l2_[i]) == 0 ? direction[i] : 0;
-    const MatrixXd scores = design_.scores(as_coefficients(direction));
-    double least = 0;
-    double greatest = 0;
-    for (Index i = 0; i < scores.rows(); ++i) {
-      for (Index k = 0; k < outputs(); ++k) {
-        const double truth = labels_.truth[i];
-        const double gain =
-            outputs() == 1 ? (2 * truth - 1) * scores(i, 0) : scores(i, static_cast<Index>(truth)) - scores(i, k);
-        least = std::min(least, gain);
-        greatest = std::max(greatest, gain);
-      }
-    }
-    return greatest > 0.01 && least >= -1e-11 * greatest;
+    return loss_.falls_for_ever(view(design_.scores(as_coefficients(direction))));
   }
 
  private:
   const CentredProblem& problem_;
-  const LabelledRows& labels_;
+  const Loss& loss_;
   const ElasticNetPenalty& penalty_;
   const RowBlocks& design_;
   VectorXd l1_;

@@ -27,7 +27,7 @@ class QuasiNewton {
   /// How many more passes it would take at its latest rate.
   [[nodiscard]] double passes_to_go() const { return passes_to_go_; }
   /// Whether the objective has flattened out while the steps have not, as it does if it has no minimum.
-  [[nodiscard]] bool may_be_separable() const { return may_be_separable_; }
+  [[nodiscard]] bool may_lack_minimum() const { return may_lack_minimum_; }
 
   void set_hessian(const GlmHessian& hessian, bool is_exact_here) {
     model_ = std::make_unique<NewtonModel>(*objective_, hessian, alpha_);
@@ -47,9 +47,8 @@ class QuasiNewton {
       shorten_step(value);
       return false;
     }
-    // A loss below that of the lightest row on the boundary has every row on its own side.
-    const bool classifies_all = value < least_of(objective_->labels().weights) * std::numbers::ln2 / 2;
-    if (classifies_all && unpenalised_ == size - objective_->outputs()) fail_separated();
+    if (unpenalised_ == size - objective_->outputs() && objective_->loss().proves_no_minimum(value))
+      fail_without_minimum();
     VectorXd gradient(size);
     for (Index i = 0; i < size; ++i) gradient[i] = result[i] + alpha_ * objective_->l2()[i] * trial_[i];
     if (gradient_.size() > 0) history_.add(x_, trial_, gradient_, gradient);
@@ -96,8 +95,8 @@ class QuasiNewton {
   /// The last step is taken unchecked, so only if it is small.
   void decide_whether_done() {
     is_still_ = moves_scores_little();
-    may_be_separable_ = unpenalised_ > 0 && !is_still_ && decrement_ < flat * value_;
-    if (may_be_separable_ && objective_->separates(direction_, alpha_)) fail_separated();
+    may_lack_minimum_ = unpenalised_ > 0 && !is_still_ && decrement_ < flat * value_;
+    if (may_lack_minimum_ && objective_->falls_for_ever(direction_, alpha_)) fail_without_minimum();
     if (is_still_ && distance() <= precision_ * value_) {
       x_ = trial_;
       is_done_ = true;
@@ -107,15 +106,16 @@ class QuasiNewton {
   }
 
   [[noreturn]] void fail(const std::string& reason) const {
-    throw ConvergenceError(
-        join({objective_->problem().data().caller, ": ", reason, " at alpha ", alpha_,
-              unpenalised_ > 0 ? "; if that is from separation of the classes, use alpha > 0" : ""}));
+    throw ConvergenceError(join(
+        {objective_->problem().data().caller, ": ", reason, " at alpha ", alpha_,
+         unpenalised_ > 0 ? join({"; if that is from ", objective_->loss().cause_of_no_minimum(), ", use alpha > 0"})
+                          : ""}));
   }
 
-  [[noreturn]] void fail_separated() const {
-    throw ConvergenceError(join({objective_->problem().data().caller,
-                                 ": unpenalised features give a perfect separation of some rows' classes, so no finite "
-                                 "coefficients fit best; use alpha > 0",
+  [[noreturn]] void fail_without_minimum() const {
+    throw ConvergenceError(join({objective_->problem().data().caller, ": unpenalised features give a perfect ",
+                                 objective_->loss().cause_of_no_minimum(),
+                                 " in some rows, so no finite coefficients fit best; use alpha > 0",
                                  alpha_ > 0 ? " and positive penalty_factors" : ""}));
   }
 
@@ -136,7 +136,7 @@ class QuasiNewton {
   /// Rounding of the scores can keep the decrement from falling as far as `precision_`. Staying well below the
   /// tolerance for a long time, or until a step is `blocked`, then has to do.
   bool is_stalled_near_minimum(bool blocked) {
-    if (distance() > objective_->settings().tolerance / 30 * value_ || may_be_separable_) return false;
+    if (distance() > objective_->settings().tolerance / 30 * value_ || may_lack_minimum_) return false;
     return blocked || ++stalled_ > long_time;
   }
 
@@ -221,7 +221,7 @@ class QuasiNewton {
   /// Newton's step on the free coordinates, less those that it would move from zero the wrong way.
   [[nodiscard]] VectorXd careful_step(const VectorXd& slope, const VectorXd& free) const {
     Indices moving = consecutive(x_.size());
-    std::erase_if(moving, [&](Index i) { return free[i] == 0; });
+    erase_where(moving, [&](Index i) { return free[i] == 0; });
     while (true) {
       VectorXd step = model_->exact_step(slope, moving);
       if (std::erase_if(moving, [&](Index i) { return x_[i] == 0 && step[i] * signs_[i] < 0; }) == 0) return step;
@@ -251,7 +251,7 @@ class QuasiNewton {
   bool is_still_ = false;
   bool is_done_ = false;
   double passes_to_go_ = 0;
-  bool may_be_separable_ = false;
+  bool may_lack_minimum_ = false;
 };
 
 }  // namespace foldwise::detail

@@ -3,27 +3,29 @@
 #include <foldwise/detail/solvers/glm/solution.hpp>
 #include <foldwise/detail/solvers/glm/solver.hpp>
 #include <foldwise/detail/solvers/lasso/alpha_range.hpp>
+#include <foldwise/detail/solvers/lasso/screening.hpp>
 
 namespace foldwise::detail {
 
-/// Logistic regression along descending alphas. With an l1 penalty on many features, a batch of alphas is solved on
-/// screened candidates, and then checked against the gradient of every feature.
+/// A generalised linear model along descending alphas. With an l1 penalty on many features, a batch of alphas is solved
+/// on screened candidates, and then checked against the gradient of every feature.
 class GlmPath {
  public:
-  GlmPath(const CentredProblem& problem, const LabelledRows& labels, const ElasticNetSettings& settings)
+  GlmPath(const CentredProblem& problem, const Loss& loss, const ElasticNetSettings& settings,
+          const SolveOptions& options)
       : problem_(problem),
-        labels_(labels),
+        options_(options),
+        loss_(loss),
         penalty_(problem.data().caller, 1, settings),
 
-        null_{
-            {},
-            problem.fit_intercept() ? to_matrix(view(labels.intercepts()).transposed()) : zeros(1, labels.outputs())} {}
+        null_{{},
+              problem.fit_intercept() ? to_matrix(view(loss.null_scores()).transposed()) : zeros(1, loss.outputs())} {}
 
   [[nodiscard]] const ElasticNetPenalty& penalty() const { return penalty_; }
 
   std::vector<GlmSolution> solve(std::span<const double> alphas) {
     alphas_ = alphas;
-    const bool screens = penalty_.settings().l1_ratio > 0 && std::ssize(problem_.varying()) * labels_.outputs() > 150;
+    const bool screens = penalty_.settings().l1_ratio > 0 && std::ssize(problem_.varying()) * loss_.outputs() > 150;
     if (!screens) {
       static_cast<void>(extend(problem_.varying(), std::ssize(alphas), false));
       return std::move(path_);
@@ -43,7 +45,7 @@ class GlmPath {
   [[nodiscard]] Indices contenders() const {
     Indices features = problem_.varying();
     if (!is_near_bound_.empty())
-      std::erase_if(features, [&](Index j) { return at(is_near_bound_, j) == 0 && penalty_.l1(j) > 0; });
+      erase_where(features, [&](Index j) { return at(is_near_bound_, j) == 0 && penalty_.l1(j) > 0; });
     return features;
   }
 
@@ -62,7 +64,7 @@ class GlmPath {
     std::vector<double> route;
     for (const double alpha : alphas) {
       double last = std::min(largest, route.empty() ? largest : route.back());
-      const bool needs_steps = problem_.rows() < 2 * problem_.features() * labels_.outputs() && 16 * alpha < last;
+      const bool needs_steps = problem_.rows() < 2 * problem_.features() * loss_.outputs() && 16 * alpha < last;
       while (needs_steps && last > 3 * alpha && last > 1e-7 * largest) route.push_back(last /= 2);
       route.push_back(alpha);
     }
@@ -109,7 +111,8 @@ class GlmPath {
   /// factor.
   [[nodiscard]] double precision(const GlmObjective& objective) const {
     const bool is_small = objective.design().pass_nanoseconds(1) < 1e5;
-    const double margin = problem_.set().is_fold() ? (is_small ? 1e-7 : 1e-3) : (is_small ? 1e-9 : 1e-6);
+    const double margin =
+        options_.digits == Digits::enough_to_score ? (is_small ? 1e-7 : 1e-3) : (is_small ? 1e-9 : 1e-6);
     return std::max(1e-22,
                     penalty_.settings().tolerance *
                         (objective.size() > GlmHessian::largest_matrix && !is_small ? std::max(margin, 1e-4) : margin));
@@ -118,10 +121,10 @@ class GlmPath {
   /// Appends the next `count` solutions on the ascending `features`, and returns their correlations if asked.
   MatrixXd extend(const Indices& features, Index count, bool with_correlations) {
     const RowBlocks rows = design(features, true);
-    const GlmObjective objective(problem_, labels_, penalty_, rows);
+    const GlmObjective objective(problem_, loss_, penalty_, rows);
     GlmSolver solver(objective, precision(objective));
     const Index first = std::ssize(path_);
-    GlmSolution all{features, MatrixXd(rows.width(), count * labels_.outputs())};
+    GlmSolution all{features, MatrixXd(rows.width(), count * loss_.outputs())};
     while (std::ssize(path_) < first + count) {
       const Index next = std::ssize(path_);
       std::vector<VectorXd> points;
@@ -130,7 +133,7 @@ class GlmPath {
       solver.solve(alphas_.subspan(to_size(next), points.size()), points);
       for (const VectorXd& x : points) {
         copy(objective.as_coefficients(x),
-             view(all.values).column_range((std::ssize(path_) - first) * labels_.outputs(), labels_.outputs()));
+             view(all.values).column_range((std::ssize(path_) - first) * loss_.outputs(), loss_.outputs()));
         path_.push_back(without_zeros(features, objective.as_coefficients(x)));
       }
     }
@@ -139,11 +142,9 @@ class GlmPath {
 
   /// Solutions x features: the negative gradient, for the output where it draws hardest.
   MatrixXd correlations(const GlmSolution& solutions, Index count) {
-    const Index outputs = labels_.outputs();
+    const Index outputs = loss_.outputs();
     MatrixXd slopes = design(solutions.features, false).scores(solutions.values);
-    for (Index a = 0; a < count; ++a)
-      log_loss_and_slopes(view(slopes).column_range(a * outputs, outputs), labels_.truth.data(),
-                          labels_.weights.data());
+    for (Index a = 0; a < count; ++a) loss_.value_and_slopes(0, view(slopes).column_range(a * outputs, outputs));
     const MatrixXd gradients = problem_.unweighted_columns().correlate(slopes);
     MatrixXd result(count, gradients.cols());
     for (Index j = 0; j < result.cols(); ++j) {
@@ -157,12 +158,11 @@ class GlmPath {
     return result;
   }
 
-  /// The solution at alpha `a` on all the data, if this is one of its folds.
+  /// The start that the caller gave for alpha `a`, if it has the outputs of this loss.
   [[nodiscard]] std::optional<VectorXd> hint(Index a, const GlmObjective& objective) const {
-    const LinearFits* fits = problem_.set().hint();
-    const Index outputs = labels_.outputs();
-    if (fits == nullptr || fits->classes != labels_.classes || fits->size() != std::ssize(alphas_) * outputs)
-      return std::nullopt;
+    const LinearFits* fits = options_.start;
+    const Index outputs = loss_.outputs();
+    if (fits == nullptr || fits->size() != std::ssize(alphas_) * outputs) return std::nullopt;
     GlmSolution solution{fits->features, zeros(fits->centre.size() + 1, outputs)};
     const Centring& centring = problem_.centring();
     for (Index k = 0; k < outputs; ++k) {
@@ -203,7 +203,8 @@ class GlmPath {
   }
 
   const CentredProblem& problem_;
-  const LabelledRows& labels_;
+  SolveOptions options_;
+  const Loss& loss_;
   ElasticNetPenalty penalty_;
 
   GlmSolution null_;

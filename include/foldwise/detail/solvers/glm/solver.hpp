@@ -4,7 +4,7 @@
 
 namespace foldwise::detail {
 
-/// Minimises a logistic objective at groups of alphas, which share their passes over the rows and one Hessian. A
+/// Minimises a GLM objective at groups of alphas, which share their passes over the rows and one Hessian. A
 /// better or newer Hessian is bought once slow passes have cost as much as it does. So a small problem gets Newton's
 /// method, a huge one L-BFGS, and none pays much more than it would with the best choice.
 class GlmSolver {
@@ -27,6 +27,7 @@ class GlmSolver {
     renewals_ = 0;
     Indices running = consecutive(std::ssize(alphas));
     for (bool is_first = true; !running.empty(); is_first = false) {
+      objective_.problem().data().poll();
       MatrixXd trials(objective_.size(), std::ssize(running));
       for (Index k = 0; k < trials.cols(); ++k)
         std::copy_n(at(descents, at(running, k)).trial().data(), trials.rows(), &trials(0, k));
@@ -50,7 +51,7 @@ class GlmSolver {
           at(descents, a).set_hessian(hessian_.value(), detail == Detail::full && running.size() == 1);
       }
       for (const Index a : moved) at(descents, a).propose();
-      std::erase_if(running, [&](Index a) { return at(descents, a).is_done(); });
+      erase_where(running, [&](Index a) { return at(descents, a).is_done(); });
     }
     for (Index a = 0; a < std::ssize(alphas); ++a) at(points, a) = at(descents, a).point();
   }
@@ -65,7 +66,7 @@ class GlmSolver {
     const bool is_smooth = objective_.is_smooth(at(descents, moved.front()).alpha());
     const auto price = [&](Detail detail) { return GlmHessian::nanoseconds(objective_, detail, is_smooth); };
     const bool is_urgent =
-        price(Detail::full) <= overhead || (middle.may_be_separable() && price(Detail::full) < infinity);
+        price(Detail::full) <= overhead || (middle.may_lack_minimum() && price(Detail::full) < infinity);
     double saving = hessian_ ? 0 : infinity;  // even with the exact Hessian, a few passes would remain
     for (const Index a : moved) saving = std::max(saving, (at(descents, a).passes_to_go() - 4) * pass);
 

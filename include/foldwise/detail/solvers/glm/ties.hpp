@@ -1,10 +1,9 @@
 #pragma once
 
-#include <foldwise/detail/solvers/glm/objective.hpp>
 #include <foldwise/detail/solvers/lasso/tied_minima.hpp>
 #include <iterator>
 
-// The choice among tied minima of the logistic objective.
+// The choice among tied minima of the GLM objective.
 namespace foldwise::detail {
 
 /// Whether a few rows already show that no combination of the `features` vanishes. That rules out ties for the price of
@@ -44,7 +43,7 @@ inline SolutionBlock by_output(const std::vector<SparseSolution>& path, Index ou
   for (const SparseSolution& solution : path) {
     for (Index k = 0; k < outputs; ++k) {
       Indices own = consecutive(solution.values.size());
-      std::erase_if(own, [&](Index i) { return at(solution.features, i) % outputs != k; });
+      erase_where(own, [&](Index i) { return at(solution.features, i) % outputs != k; });
       columns.push_back({select(solution.features, own), select(solution.values, own)});
       for (Index& coordinate : columns.back().features) coordinate /= outputs;
     }
@@ -54,10 +53,9 @@ inline SolutionBlock by_output(const std::vector<SparseSolution>& path, Index ou
 
 /// Replaces each of `fits`, a minimum at its alpha, by the minimum of least norm. Only the ascending `contenders` can
 /// enter. The problem is centred on its means.
-inline void resolve_logistic_ties(const CentredProblem& problem, const LabelledRows& labels,
-                                  const ElasticNetSettings& settings, std::span<const double> alphas,
-                                  const Indices& contenders, LinearFits& fits) {
-  const Index outputs = labels.outputs();
+inline void resolve_glm_ties(const CentredProblem& problem, const Loss& loss, const ElasticNetSettings& settings,
+                             std::span<const double> alphas, const Indices& contenders, LinearFits& fits) {
+  const Index outputs = loss.outputs();
   Indices features;
   std::ranges::set_union(contenders, fits.features, std::back_inserter(features));
   // With an even number of classes, even one feature's coefficients can shift together at no cost in their l1 norm.
@@ -82,8 +80,7 @@ inline void resolve_logistic_ties(const CentredProblem& problem, const LabelledR
     for (Index k = 0; k < slopes.cols(); ++k) std::fill_n(&slopes(0, k), slopes.rows(), levels[first * outputs + k]);
     columns.add_combination(slopes, fits.features, view(fits.coefficients).column_range(first * outputs, slopes.cols()),
                             1);
-    for (Index a = 0; a < count; ++a)
-      log_loss_and_slopes(view(slopes).column_range(a * outputs, outputs), labels.truth.data(), labels.weights.data());
+    for (Index a = 0; a < count; ++a) loss.value_and_slopes(0, view(slopes).column_range(a * outputs, outputs));
     set_scaled(slopes.data(), -1, slopes.data(), slopes.size());
     const MatrixXd known = columns.correlate(slopes, features);
     for (Index i = 0; i < known.cols(); ++i) std::copy_n(&known(0, i), known.rows(), &correlations(0, at(features, i)));

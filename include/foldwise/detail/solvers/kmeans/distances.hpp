@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/kernels/product.hpp>
 #include <foldwise/detail/solvers/kmeans/row_tile.hpp>
 

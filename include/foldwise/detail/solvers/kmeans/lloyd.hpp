@@ -1,17 +1,10 @@
 #pragma once
 
 #include <foldwise/detail/solvers/kmeans/cluster_sums.hpp>
+#include <foldwise/detail/solvers/kmeans/clustering.hpp>
 #include <foldwise/detail/solvers/kmeans/nearest_centroid.hpp>
 
 namespace foldwise::detail {
-
-struct Clustering {
-  MatrixXd centroids;  ///< Columns.
-  Eigen::VectorXi labels;
-  double inertia = infinity;
-  Index iterations = 0;
-  bool converged = false;
-};
 
 /// Lloyd's iteration, which skips the points that cannot have changed cluster. In one step a point's margin over the
 /// other centroids shrinks by at most the move of its own plus the greatest other move (Hamerly's bound). Those amounts

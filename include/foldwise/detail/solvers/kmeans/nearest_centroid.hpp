@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/solvers/kmeans/distances.hpp>
 
 namespace foldwise::detail {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/base/parallel_for.hpp>
+#include <foldwise/detail/data/dense_source.hpp>
 #include <foldwise/detail/solvers/kmeans/row_tile.hpp>
 #include <foldwise/extending/training_set.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/data/source.hpp>
+#include <foldwise/detail/kernels/simd.hpp>
 
 namespace foldwise::detail {
 

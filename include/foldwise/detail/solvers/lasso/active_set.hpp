@@ -22,7 +22,7 @@ class ActiveSet {
   void start_from(const VectorXd& values) {
     slots_.assign(features_.size(), {});
     Indices support = consecutive(values.size());
-    std::erase_if(support, [&](Index slot) { return values[slot] == 0; });
+    erase_where(support, [&](Index slot) { return values[slot] == 0; });
     face_.set_ridge(filled(values.size(), 0));
     face_.append(support);
     for (const Index slot : face_.active())

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/solvers/lasso/elastic_net_path.hpp>
+#include <foldwise/detail/solvers/lasso/penalty.hpp>
+#include <foldwise/extending/fast_paths.hpp>
 
 namespace foldwise::detail {
 
@@ -69,31 +70,6 @@ inline AlphaRange sparse_alpha_range(const CentredProblem& problem, const Elasti
   double top = std::min(largest, (is_ridge ? 1 : leeway) * curvature * scales.least_ridge);
   if (strongest > 0) top = std::min(top, leeway * strongest * scales.least_l1);
   return {.largest = largest, .least = std::max(ratio * top, std::min(largest, least_alpha))};
-}
-
-inline AlphaRange elastic_net_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings) {
-  const CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
-  const ElasticNetPenalty penalty(problem, settings);
-  ElasticNetPath path(problem, settings);
-  VectorXd correlations = path.target_correlations();
-  if (settings.l1_ratio > 0 && std::ranges::count(settings.penalty_factors, 0.0) > 0) {
-    // No correlation with a residual exceeds this alpha's bound, so only the unpenalised features are fitted at it.
-    const double alpha = 2 * first_entry(problem, penalty, [&](Index j) {
-                           return problem.norms()[j] * problem.norms()[problem.features()];
-                         });
-    correlations = to_matrix(
-        view(path.correlations(SolutionBlock(path.solve({&alpha, 1}), problem.features())).first).transposed());
-    // Where those features fit y exactly, the residual is rounding error, and no other feature ever enters.
-    for (const Index j : problem.varying()) {
-      if (std::abs(correlations[j]) <= 1e-12 * problem.norms()[j] * problem.norms()[problem.features()])
-        correlations[j] = 0;
-    }
-  }
-  AlphaRange range = sparse_alpha_range(problem, penalty, 1, [&](Index j) { return penalty.draw(correlations[j]); });
-  range.probe = probe_below(range.least, problem, 1);
-  // Sweeps are slow at a tiny alpha, whereas 0 goes to least squares.
-  if (range.probe && settings.solver == LassoSolver::coordinate_descent) range.probe = 0;
-  return range;
 }
 
 }  // namespace foldwise::detail

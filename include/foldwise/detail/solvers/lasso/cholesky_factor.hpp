@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/algebra/householder.hpp>
 #include <foldwise/detail/algebra/triangular.hpp>
 #include <foldwise/detail/solvers/lasso/active_factor.hpp>
 

@@ -44,7 +44,7 @@ class CoordinateDescent {
       }
       if (!settled) converge(support, iterations);
     }
-    std::erase_if(support, [&](Index j) { return w_[j] == 0; });
+    erase_where(support, [&](Index j) { return w_[j] == 0; });
     return {support, select(w_, support)};
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/data/sparse_columns.hpp>
 #include <foldwise/detail/solvers/common/centred_problem.hpp>
 #include <foldwise/detail/solvers/lasso/cholesky_factor.hpp>
 

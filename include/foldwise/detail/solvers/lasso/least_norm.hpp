@@ -51,7 +51,7 @@ inline void move_to_least_norm(std::string_view caller, const MatrixXd& directio
   };
   VectorXd result = moved();
   Indices constrained = consecutive(size);
-  std::erase_if(constrained, [&](Index i) { return signs[i] == 0; });
+  erase_where(constrained, [&](Index i) { return signs[i] == 0; });
   const double rounding = 1e-12 * norm(w);
   if (std::ranges::any_of(constrained, [&](Index i) { return signs[i] * result[i] < -rounding; })) {
     MatrixXd design = basis;

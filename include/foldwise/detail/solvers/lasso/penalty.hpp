@@ -1,19 +1,10 @@
 #pragma once
 
-#include <foldwise/core/solver_choices.hpp>
+#include <foldwise/core/errors.hpp>
 #include <foldwise/detail/solvers/common/centred_problem.hpp>
+#include <foldwise/detail/solvers/common/requests.hpp>
 
 namespace foldwise::detail {
-
-struct ElasticNetSettings {
-  double l1_ratio = 1;
-  bool fit_intercept = true;
-  std::span<const double> penalty_factors = {};  ///< Empty for all ones.
-  bool positive = false;
-  double tolerance = 0;
-  Index max_iterations = 0;
-  LassoSolver solver = LassoSolver::automatic;
-};
 
 /// A correlation above this share of its l1 bound may be at the bound, but for a solver's tolerance.
 inline constexpr double near_bound = 0.999;

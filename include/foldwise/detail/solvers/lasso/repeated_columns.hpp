@@ -22,7 +22,7 @@ class RepeatedColumns {
     constexpr double rounding = 1e-11;
 
     Indices order = problem.varying();
-    std::erase_if(order, [&](Index j) { return penalty.l2(j) > 0; });
+    erase_where(order, [&](Index j) { return penalty.l2(j) > 0; });
     std::sort(order.begin(), order.end(),
               [&](Index a, Index b) { return std::pair(mark(a, 0), a) < std::pair(mark(b, 0), b); });
     for (auto first = order.begin(); first != order.end(); ++first) {

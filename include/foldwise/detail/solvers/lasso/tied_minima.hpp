@@ -46,16 +46,18 @@ class TiedMinima {
       error = std::max(error, std::abs(correlations(c % outputs_, c / outputs_) - due) / length(c));
     }
     error = 10 * error + correlation_rounding * terms;
-    std::sort(tie.support.begin(), tie.support.end());
+    sort_ascending(tie.support);
     for (Index i = 0; can_factor(std::ssize(tie.support)) && i < std::ssize(suspects) * outputs_; ++i) {
       const Index c = at(suspects, i / outputs_) * outputs_ + i % outputs_;
       const double correlation = correlations(c % outputs_, c / outputs_);
       const double shortfall = (l1(c, alpha) - penalty_.draw(correlation)) / length(c);
       if (shortfall > error + tolerance * l1(c, alpha) / length(c) || !is_flat(c, alpha)) continue;
-      if (std::ranges::binary_search(tie.support, c)) continue;
+      if (is_in(tie.support, c)) continue;
       tie.at_bound.push_back({c, penalty_.settings().positive || correlation >= 0 ? 1.0 : -1.0, shortfall});
     }
-    std::ranges::stable_sort(tie.at_bound, {}, &Zero::shortfall);
+    std::sort(tie.at_bound.begin(), tie.at_bound.end(), [](const Zero& a, const Zero& b) {
+      return a.shortfall != b.shortfall ? a.shortfall < b.shortfall : a.coordinate < b.coordinate;
+    });
     if (!tie.support.empty() && !(is_independent && tie.at_bound.empty())) ties_.push_back(std::move(tie));
   }
 
@@ -104,15 +106,6 @@ class TiedMinima {
     return alpha * penalty_.l2(coordinate / outputs_) == 0;
   }
 
-  static void sort_distinct(Indices& values) {
-    std::sort(values.begin(), values.end());
-    values.erase(std::unique(values.begin(), values.end()), values.end());
-  }
-
-  static Index place_in(const Indices& ascending, Index value) {
-    return std::ranges::lower_bound(ascending, value) - ascending.begin();
-  }
-
   /// The ascending coordinates of all the ties that will be factored, with their products.
   [[nodiscard]] WorkingSet working_set() const {
     WorkingSet set;
@@ -142,12 +135,12 @@ class TiedMinima {
   /// Makes the face a basis for the slots of the `support`, extended to those `at_bound`. Returns the other slots.
   static Indices factor(CholeskyFactor& face, const Indices& support, const Indices& at_bound) {
     for (Index position = std::ssize(face.active()) - 1; position >= 0; --position) {
-      if (!std::ranges::binary_search(support, at(face.active(), position))) face.remove(position);
+      if (!is_in(support, at(face.active(), position))) face.remove(position);
     }
     const auto inactive = [&](Indices slots) {
       Indices active = face.active();
-      std::sort(active.begin(), active.end());
-      std::erase_if(slots, [&](Index slot) { return std::ranges::binary_search(active, slot); });
+      sort_ascending(active);
+      erase_where(slots, [&](Index slot) { return is_in(active, slot); });
       return slots;
     };
     Indices slots = inactive(support);

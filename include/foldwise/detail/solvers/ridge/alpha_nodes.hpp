@@ -2,6 +2,7 @@
 
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/detail/kernels/product.hpp>
+#include <foldwise/detail/kernels/vector_kernels.hpp>
 
 namespace foldwise::detail {
 

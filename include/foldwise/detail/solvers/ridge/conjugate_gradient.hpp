@@ -85,6 +85,7 @@ class ConjugateGradient {
     const double enough = square(tolerance) * dot(y, y) * std::sqrt(to_double(p));
     double previous = infinity;
     for (Index iteration = 0; iteration < most_iterations; ++iteration) {
+      problem_.data().poll();
       set_scaled(gradient.data(), -alpha, w.data(), p);
       const VectorXd step_image = problem_.columns().correlate_and_combine(residual, scales, gradient);
       set_products(scaled.data(), gradient.data(), inverse_squares.data(), p);

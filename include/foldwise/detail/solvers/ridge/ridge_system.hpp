@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/errors.hpp>
 #include <foldwise/detail/algebra/pivoted_qr.hpp>
 #include <foldwise/detail/solvers/common/centred_problem.hpp>
 

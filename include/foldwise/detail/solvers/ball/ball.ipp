@@ -1,21 +1,13 @@
 #pragma once
 
 #include <foldwise/detail/data/fit_operations.hpp>
-#include <foldwise/detail/solvers/descent/squared_loss.hpp>
-#include <foldwise/detail/solvers/lasso/alpha_range.hpp>
+#include <foldwise/detail/solvers/ball/ball.hpp>
+#include <foldwise/detail/solvers/common/squared_loss.hpp>
+#include <foldwise/detail/solvers/lasso/elastic_net_path.hpp>
+#include <foldwise/detail/solvers/ridge/direct_solution.hpp>
+#include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 
-// Least squares inside a ball. The norm of the penalised solution falls as alpha rises, so the answer is either the
-// unpenalised solution or the one whose norm is the radius.
 namespace foldwise::detail {
-
-inline void check_radius(std::string_view caller, double radius) {
-  if (!(radius >= 0)) reject(caller, "radius is ", radius, "; it must not be negative");
-}
-
-struct BallSolution {
-  LinearFits fits;
-  double alpha = 0;
-};
 
 /// The norm of the solution at one alpha.
 struct NormAt {
@@ -70,13 +62,15 @@ inline void scale_to_radius(LinearFits& fits, double norm, double radius, std::s
 }
 
 /// The alpha at which ridge has the norm `radius`, or 0. It is at most `largest`.
-inline double ridge_alpha_for_radius(TrainingSet set, bool fit_intercept, double radius, double largest) {
-  set.mark_as_fold();  // so that trials are not refined, which would take passes over the rows
+inline double ridge_alpha_for_radius(const TrainingSet& set, bool fit_intercept, double radius, double largest) {
+  // Trials are not refined, which would take passes over the rows.
+  constexpr Digits digits = Digits::enough_to_score;
   const CentredProblem problem(set, fit_intercept);
   const RidgeSystem system(problem, 0);
   const auto norm_at = [&](double alpha) {
-    const LinearFits fits = system.form() != RidgeSystem::Form::none ? solve_system(problem, system, {&alpha, 1})
-                                                                     : ridge_path(set, fit_intercept, {&alpha, 1});
+    const LinearFits fits = system.form() != RidgeSystem::Form::none
+                                ? solve_system(problem, system, {&alpha, 1}, digits)
+                                : ridge_path(set, fit_intercept, {&alpha, 1}, {.digits = digits});
     return safe_norm(fits.coefficients.data(), fits.coefficients.size());
   };
   if (unpenalised_norm(norm_at, radius) <= radius) return 0;
@@ -93,8 +87,19 @@ inline double ridge_alpha_for_radius(TrainingSet set, bool fit_intercept, double
   return 0;
 }
 
-/// Minimises RSS subject to |w|_2 <= radius.
-inline BallSolution ridge_in_ball(const TrainingSet& set, bool fit_intercept, double radius) {
+/// Where the line through two solutions of a lasso, at 4 alpha and at alpha, meets alpha 0. Empty if a sign changes on
+/// the way, for then the path has a corner.
+inline std::optional<VectorXd> extrapolate_to_zero(const VectorXd& earlier, VectorXd w) {
+  const auto sign = [](double x) { return x > 0 ? 1 : (x < 0 ? -1 : 0); };
+  for (Index j = 0; j < w.size(); ++j) {
+    const int own = sign(w[j]);
+    w[j] += (w[j] - earlier[j]) / 3;
+    if (sign(earlier[j]) != own || sign(w[j]) != own) return std::nullopt;
+  }
+  return w;
+}
+
+FOLDWISE_ENTRY BallSolution ridge_in_ball(const TrainingSet& set, bool fit_intercept, double radius) {
   prefer_moments(set);
   const CentredProblem problem(set, fit_intercept);
   const double length = safe_norm(problem.norms().data(), problem.features());
@@ -110,20 +115,7 @@ inline BallSolution ridge_in_ball(const TrainingSet& set, bool fit_intercept, do
   return {std::move(fits), alpha};
 }
 
-/// Where the line through two solutions of a lasso, at 4 alpha and at alpha, meets alpha 0. Empty if a sign changes on
-/// the way, for then the path has a corner.
-inline std::optional<VectorXd> extrapolate_to_zero(const VectorXd& earlier, VectorXd w) {
-  const auto sign = [](double x) { return x > 0 ? 1 : (x < 0 ? -1 : 0); };
-  for (Index j = 0; j < w.size(); ++j) {
-    const int own = sign(w[j]);
-    w[j] += (w[j] - earlier[j]) / 3;
-    if (sign(earlier[j]) != own || sign(w[j]) != own) return std::nullopt;
-  }
-  return w;
-}
-
-/// Minimises RSS subject to |w|_1 <= radius, where each term of the norm has its penalty factor.
-inline BallSolution lasso_in_ball(const TrainingSet& set, const ElasticNetSettings& settings, double radius) {
+FOLDWISE_ENTRY BallSolution lasso_in_ball(const TrainingSet& set, const ElasticNetSettings& settings, double radius) {
   prefer_moments(set);
   const CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
   const std::span<const double> factors = settings.penalty_factors;

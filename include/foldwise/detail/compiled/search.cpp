@@ -1,0 +1,35 @@
+// The entry points of searches and what is built on them.
+#define FOLDWISE_DEFINING_ENTRY_POINTS
+
+#include <foldwise/detail/curves/curve_scores.ipp>
+#include <foldwise/detail/curves/diagnose.ipp>
+#include <foldwise/detail/curves/learning_curve.ipp>
+#include <foldwise/detail/ensemble/ballots.ipp>
+#include <foldwise/detail/ensemble/bootstrap.ipp>
+#include <foldwise/detail/inference/approximate_leave_one_out.ipp>
+#include <foldwise/detail/inference/bias_variance_result.ipp>
+#include <foldwise/detail/inference/calibration.ipp>
+#include <foldwise/detail/inference/conformal_ranks.ipp>
+#include <foldwise/detail/inference/ols_inference.ipp>
+#include <foldwise/detail/inference/ols_summary.ipp>
+#include <foldwise/detail/search/alpha_ladder.ipp>
+#include <foldwise/detail/search/any_estimator.ipp>
+#include <foldwise/detail/search/candidate_path.ipp>
+#include <foldwise/detail/search/choice.ipp>
+#include <foldwise/detail/search/class_scores.ipp>
+#include <foldwise/detail/search/dealing.ipp>
+#include <foldwise/detail/search/folds.ipp>
+#include <foldwise/detail/search/linear_search.ipp>
+#include <foldwise/detail/search/metric_checks.ipp>
+#include <foldwise/detail/search/metrics.ipp>
+#include <foldwise/detail/search/nested_splitter.ipp>
+#include <foldwise/detail/search/refits.ipp>
+#include <foldwise/detail/search/score_table.ipp>
+#include <foldwise/detail/search/scoreboard.ipp>
+#include <foldwise/detail/search/scorer.ipp>
+#include <foldwise/detail/search/search_result.ipp>
+#include <foldwise/detail/streaming/fold_moments.ipp>
+#include <foldwise/detail/streaming/moment_scores.ipp>
+#include <foldwise/detail/streaming/summarised_rows.ipp>
+#include <foldwise/detail/subsets/feature_selection.ipp>
+#include <foldwise/detail/subsets/subset_result.ipp>

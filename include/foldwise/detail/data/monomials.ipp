@@ -1,0 +1,62 @@
+#pragma once
+
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/data/monomials.hpp>
+#include <foldwise/detail/kernels/vector_kernels.hpp>
+
+namespace foldwise::detail {
+
+FOLDWISE_ENTRY Monomials::Monomials(std::string_view caller, Index inputs, Index degree, bool distinct_factors)
+    : inputs_(inputs), degree_(degree), distinct_factors_(distinct_factors) {
+  if (degree < 0 || degree > most_degree) reject(caller, "degree is ", degree, "; it must be from 0 to ", most_degree);
+  const double columns = count(inputs, degree, distinct_factors);
+  if (degree > 1 && columns > most_columns) {
+    reject(caller, "degree ", degree, " on ", inputs, " columns gives ", to_text(columns, 15),
+           " columns; the limit is ", most_columns);
+  }
+  for (Index j = 0; degree > 0 && j < inputs; ++j) terms_.push_back({no_parent, j});
+  Index first = 0;
+  for (Index d = 2; d <= degree; ++d) {
+    for (const Index last = size(); first < last; ++first) {
+      for (Index j = at(terms_, first).factor + (distinct_factors ? 1 : 0); j < inputs; ++j)
+        terms_.push_back({first, j});
+    }
+  }
+}
+
+FOLDWISE_ENTRY double Monomials::count(Index inputs, Index degree, bool distinct_factors) {
+  double total = 0;
+  double of_degree = 1;
+  for (Index d = 1; d <= degree; ++d) {
+    of_degree = of_degree * to_double(distinct_factors ? inputs - d + 1 : inputs + d - 1) / to_double(d);
+    total += of_degree;
+  }
+  return total;
+}
+
+FOLDWISE_ENTRY Index Monomials::times(Index column, Index input) const {
+  const auto is_earlier = [&](const Term& term) {
+    return term.parent != column ? term.parent < column : term.factor < input;
+  };
+  return std::partition_point(terms_.begin(), terms_.end(), is_earlier) - terms_.begin();
+}
+
+FOLDWISE_ENTRY bool Monomials::starts_with(const FeatureMap& other) const {
+  const auto* lower = dynamic_cast<const Monomials*>(&other);
+  return lower != nullptr && lower->size() <= size() &&
+         std::equal(lower->terms_.begin(), lower->terms_.end(), terms_.begin());
+}
+
+FOLDWISE_ENTRY void Monomials::make_columns(ConstView inputs, IndexSpan features, View block) const {
+  for (Index j = 0; j < block.cols; ++j) {
+    double* column = block.column(j);
+    const double* so_far = nullptr;
+    for_each_factor(at(features, j), [&](Index input) {
+      if (so_far != nullptr) set_products(column, so_far, inputs.column(input), block.rows);
+      so_far = so_far != nullptr ? column : inputs.column(input);
+    });
+    if (so_far != column) std::copy_n(so_far, block.rows, column);
+  }
+}
+
+}  // namespace foldwise::detail

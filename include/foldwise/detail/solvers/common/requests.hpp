@@ -1,0 +1,61 @@
+#pragma once
+
+#include <foldwise/core/concepts.hpp>
+#include <foldwise/core/solver_choices.hpp>
+#include <foldwise/detail/solvers/common/loss.hpp>
+#include <foldwise/extending/training_set.hpp>
+
+namespace foldwise::detail {
+
+/// How many digits a solve must get right.
+enum class Digits : std::uint8_t {
+  all,              ///< As many as the data determine, for a model that the caller will keep.
+  enough_to_score,  ///< Fewer will do for a fold, whose model is scored and then dropped.
+};
+
+struct SolveOptions {
+  Digits digits = Digits::all;
+  /// Null, or the same path on similar rows, as functions of the unmapped features. An iteration may start there.
+  const LinearFits* start = nullptr;
+};
+
+/// The settings that all estimators with an elastic-net penalty share. They borrow the factors.
+struct ElasticNetSettings {
+  double l1_ratio = 1;
+  bool fit_intercept = true;
+  std::span<const double> penalty_factors = {};  ///< Empty for all ones.
+  bool positive = false;
+  double tolerance = 0;
+  Index max_iterations = 0;
+  LassoSolver solver = LassoSolver::automatic;
+
+  void check(const TrainingSet& set) const;
+};
+
+template <class E>
+ElasticNetSettings checked_settings(const E& estimator, double l1_ratio, const TrainingSet& set) {
+  ElasticNetSettings settings{l1_ratio,           estimator.fit_intercept, as_span(estimator.penalty_factors),
+                              estimator.positive, estimator.tolerance,     estimator.max_iterations};
+  if constexpr (requires { estimator.solver; }) settings.solver = estimator.solver;
+  settings.check(set);
+  return settings;
+}
+
+/// What an estimator minimises on a training set. One that declares this, by a member `objective(set)`, can be used
+/// with `GradientDescent` and `approximate_leave_one_out`.
+struct Objective {
+  double alpha = 0;
+  ElasticNetSettings penalty = {};
+  bool is_summed = false;                 ///< Whether alpha weighs against the summed loss, rather than the mean.
+  std::unique_ptr<const Loss> loss = {};  ///< Null for half the squared error.
+};
+
+template <class E>
+concept DeclaresObjective =
+    OptsIn<E> && requires(const E& estimator, const TrainingSet& set) { estimator.objective(set); };
+
+}  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/solvers/common/requests.ipp>
+#endif
