@@ -9,7 +9,7 @@ namespace foldwise::detail {
 FOLDWISE_ENTRY Scoreboard::Scoreboard(const Dataset& data, const Folds& folds, Index candidates)
     : data_(data), folds_(folds), outcomes_{std::vector<Failure>(to_size(candidates))} {}
 
-FOLDWISE_ENTRY Scoreboard::~Scoreboard() = default;
+FOLDWISE_ENTRY Scoreboard::~Scoreboard() {}  // NOLINT(modernize-use-equals-default): that would be inline already
 
 FOLDWISE_ENTRY void Scoreboard::add(const Scorer& scorer, Side side) {
   const MetricTraits& metric = scorer.traits();
