@@ -1,4 +1,6 @@
+#include <chrono>
 #include <foldwise/foldwise.hpp>
+#include <thread>
 
 #include "support/estimators.hpp"
 #include "support/refits.hpp"
@@ -40,6 +42,23 @@ TEST_CASE("Returning false cancels a search, and leaves no trace", "[threads]") 
   CHECK_THROWS_AS(search({.progress = [&](const fw::Progress& /*progress*/) { return ++calls < 2; }}), fw::Cancelled);
   CHECK_NOTHROW(search({}));
   CHECK(calls == 2);
+}
+
+TEST_CASE("A search inside another can be cancelled before it ends") {
+  const Problem problem = make_problem({.rows = 300, .columns = 20});
+  std::vector<Index> done;
+  const auto note = [&](const fw::Progress& progress) {
+    done.push_back(progress.done);
+    return done.size() < 2;
+  };
+  // This outlasts the interval between reports, so the inner search's first poll reports, before any outer fit is done.
+  const auto slow_start = [&](const MatrixXd& /*X*/, const VectorXd& /*y*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(110));
+    return std::vector{lasso(0.1), lasso(0.01)};
+  };
+  CHECK_THROWS_AS(fw::cross_validate(fw::Tuned{slow_start}, problem.X, problem.y, fw::KFold{}, {.progress = note}),
+                  fw::Cancelled);
+  CHECK(done == std::vector<Index>{0, 0});
 }
 
 }  // namespace progress_test

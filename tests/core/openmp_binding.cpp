@@ -4,6 +4,8 @@
 #include <omp.h>
 #include <cstdio>
 #include <foldwise/core/parallel.hpp>
+#include <foldwise/detail/base/cores.hpp>
+#include <thread>
 
 namespace {
 

@@ -2,6 +2,7 @@
 #include <foldwise/core/parallel.hpp>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "support/errors.hpp"
 #include "support/test.hpp"

@@ -26,9 +26,9 @@ case $route in
   subdirectory)
     options=(-DFROM_DIRECTORY="$source_dir" -DOWN_EIGEN="$eigen" "$hide_eigen" -DFETCHCONTENT_FULLY_DISCONNECTED=ON)
     ;;
-  installed)
+  installed) # With the compiled part, which other tests try optimised.
     install_foldwise
-    options=(-DCMAKE_PREFIX_PATH="$scratch/prefix")
+    options=(-DCMAKE_PREFIX_PATH="$scratch/prefix" -DCOMPILED=ON -DFOLDWISE_COMPILED_OPTIONS=-O0)
     ;;
   installed_with_eigen) # A machine without Eigen; a local copy stands in for the download.
     install_foldwise "$hide_eigen" -DFETCHCONTENT_SOURCE_DIR_FOLDWISE_EIGEN="$eigen"
@@ -39,3 +39,6 @@ esac
 cmake -S "$source_dir/tests/packaging/consumer" -B "$scratch/consumer" "${options[@]}"
 cmake --build "$scratch/consumer"
 "$scratch/consumer/consumer"
+
+# The compiled part is built only if it is linked.
+[[ $route == installed || -z $(find "$scratch/consumer" -name 'libfoldwise_compiled*') ]]

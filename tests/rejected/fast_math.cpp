@@ -1,4 +1,4 @@
 // Error: -ffast-math
-// Flags: -ffast-math
+// Flags: -UFOLDWISE_COMPILED -ffast-math
 
-#include <foldwise/foldwise.hpp>
+#include <foldwise/core/concepts.hpp>

@@ -1,4 +1,4 @@
 // Error: -ffinite-math-only
-// Flags: -ffinite-math-only
+// Flags: -UFOLDWISE_COMPILED -ffinite-math-only
 
-#include <foldwise/foldwise.hpp>
+#include <foldwise/core/concepts.hpp>

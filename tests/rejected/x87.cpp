@@ -1,4 +1,4 @@
 // Error: x87
-// Flags: -mfpmath=387
+// Flags: -UFOLDWISE_COMPILED -mfpmath=387
 
 #include <foldwise/linear/ridge.hpp>

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/ensemble/bootstrap.hpp>
-#include <foldwise/detail/inference/checked_predictions.hpp>
-#include <foldwise/detail/search/check_types.hpp>
 #include <foldwise/detail/search/search.hpp>
 #include <foldwise/diagnostics/bias_variance_result.hpp>
 #include <foldwise/selection/grouped.hpp>

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/inference/calibration.hpp>
 #include <foldwise/diagnostics/conformal_models.hpp>
 #include <foldwise/selection/leave_one_out.hpp>
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <foldwise/detail/inference/checked_predictions.hpp>
-#include <foldwise/detail/inference/conformal_ranks.hpp>
+#include <foldwise/detail/inference/calibration.hpp>
 #include <foldwise/diagnostics/ols_summary.hpp>
 #include <foldwise/preprocessing/pipeline_model.hpp>
 
@@ -77,7 +76,10 @@ class SplitConformalModel : public detail::ConformalPredictor<Model> {
     constexpr const char* caller = "SplitConformalModel::predict_interval";
     const double radius = residuals_[detail::checked_conformal_rank(caller, coverage, residuals_.size()) - 1];
     const Eigen::VectorXd centres = this->predictions(caller, detail::as_features(x));
-    return {centres, centres.array() - radius, centres.array() + radius};
+    PredictionIntervals result{centres, centres, centres};
+    detail::shift_and_scale(result.lower.data(), -radius, 1, 0, x.rows());
+    detail::shift_and_scale(result.upper.data(), radius, 1, 0, x.rows());
+    return result;
   }
 
   /// In ascending order.

@@ -19,24 +19,18 @@ class EstimatorReport {
 
   /// Only those that apply to the estimator.
   [[nodiscard]] std::vector<Check> checks() const { return checks_; }
-  [[nodiscard]] std::vector<Check> failures() const {
-    std::vector<Check> failed = checks_;
-    std::erase_if(failed, [](const Check& check) { return check.problem.empty(); });
-    return failed;
-  }
+  [[nodiscard]] std::vector<Check> failures() const;
   [[nodiscard]] bool passed() const { return failures().empty(); }
   explicit operator bool() const { return passed(); }
 
-  friend std::ostream& operator<<(std::ostream& stream, const EstimatorReport& report) {
-    for (const Check& check : report.checks_) {
-      stream << (check.problem.empty() ? "passed: " + check.name : "FAILED: " + check.name + ": " + check.problem)
-             << '\n';
-    }
-    return stream;
-  }
+  friend std::ostream& operator<<(std::ostream& stream, const EstimatorReport& report);
 
  private:
   std::vector<Check> checks_;
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/inference/estimator_report.ipp>
+#endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/search/check_types.hpp>
 #include <foldwise/detail/search/search.hpp>
 #include <foldwise/detail/subsets/ridge_settings.hpp>
 #include <foldwise/diagnostics/subset_result.hpp>

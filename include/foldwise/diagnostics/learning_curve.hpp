@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/curves/curve_scores.hpp>
-#include <foldwise/detail/search/check_types.hpp>
 #include <foldwise/detail/search/search_among.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/data/shared_rows.hpp>
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/extending/column_summary.hpp>
 #include <foldwise/extending/linear_fits.hpp>
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/fitting/extended_model.hpp>
 #include <foldwise/detail/solvers/ball/ball.hpp>
 #include <foldwise/linear/elastic_net.hpp>
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/fitting/extended_model.hpp>
 #include <foldwise/detail/fitting/protocol.hpp>
 #include <foldwise/detail/solvers/descent/gradient_descent.hpp>
 #include <foldwise/linear/lasso.hpp>

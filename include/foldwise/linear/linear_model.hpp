@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/fitting/prediction.hpp>
@@ -109,5 +110,19 @@ Model fit_linear(std::string_view caller, const E& estimator, const X& x, const 
   return {estimator.solve(TrainingSet(checked_dataset(caller, *source, targets, context))), x.cols()};
 }
 
+/// A `LinearModel` or a `LogisticModel`, as the base of a model that also reports on its fit.
+template <class Plain>
+class ExtendedModel : public Plain {
+ public:
+  using PlainModel = Plain;
+
+ protected:
+  ExtendedModel(std::string_view caller, Plain model) : Plain(std::move(model)) {
+    check_finite(caller, "coefficients", view(this->fits().coefficients));
+    check_finite(caller, "intercepts", view(this->fits().intercepts));
+  }
+};
+
 }  // namespace detail
+
 }  // namespace foldwise

@@ -3,7 +3,7 @@
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/monomials.hpp>
 #include <foldwise/detail/data/source_of.hpp>
-#include <foldwise/detail/fitting/transform.hpp>
+#include <foldwise/detail/fitting/prediction.hpp>
 
 namespace foldwise {
 

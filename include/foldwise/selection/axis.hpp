@@ -36,7 +36,8 @@ class Axis {
   /// Whether value `i` is the least or the greatest of several numbers, so that a better one may lie beyond it.
   [[nodiscard]] bool is_edge(Index i) const {
     if constexpr (std::is_arithmetic_v<T> && !std::same_as<T, bool>) {
-      const auto [least, greatest] = std::ranges::minmax(values_);
+      const T least = *std::min_element(values_.begin(), values_.end());
+      const T greatest = *std::max_element(values_.begin(), values_.end());
       return least != greatest && ((*this)[i] == least || (*this)[i] == greatest);
     }
     return false;

@@ -15,7 +15,8 @@ class ConfusionMatrix {
     detail::check_scored(caller, y, predictions, 1, nullptr);
     classes_.include(caller, "y", detail::as_span(y));
     classes_.include(caller, "predictions", detail::as_span(predictions));
-    counts_.setZero(classes_.size(), classes_.size());
+    counts_.resize(classes_.size(), classes_.size());
+    std::fill_n(counts_.data(), counts_.size(), 0);
     for (Index i = 0; i < y.size(); ++i) ++counts_(classes_.find(y[i]), classes_.find(predictions[i]));
   }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/search/check_types.hpp>
 #include <foldwise/detail/search/search.hpp>
 
 namespace foldwise {

@@ -11,7 +11,8 @@ namespace foldwise {
 class Groups {
  public:
   Groups() = default;
-  Groups(std::initializer_list<Index> labels) { assign(std::vector<Index>(labels)); }
+  Groups(std::initializer_list<Index> labels) : Groups(std::vector<Index>(labels)) {}
+  Groups(const std::vector<Index>& labels);
 
   template <std::ranges::forward_range Labels>
     requires(!DenseData<Labels> && std::totally_ordered<std::ranges::range_value_t<Labels>>)
@@ -32,22 +33,9 @@ class Groups {
   [[nodiscard]] Index negatives() const { return negatives_; }
 
   /// The rank of each row's label among the distinct ones. There must be `rows` of them.
-  [[nodiscard]] std::vector<Index> ranks(std::string_view caller, Index rows) const {
-    if (std::ssize(ranks_) != rows)
-      detail::reject(caller, "there are ", ranks_.size(), " labels for ", rows, " rows; give one per row");
-    return ranks_;
-  }
+  [[nodiscard]] std::vector<Index> ranks(std::string_view caller, Index rows) const;
 
-  [[nodiscard]] Groups for_rows(const std::vector<Index>& rows) const {
-    std::vector<Index> labels;
-    for (const Index row : rows) {
-      if (row < 0 || row >= std::ssize(ranks_))
-        detail::reject("Groups", "there are ", ranks_.size(), " labels, and so none for row ", row,
-                       "; give one per row");
-      labels.push_back(detail::at(ranks_, row) - negatives_);
-    }
-    return labels;
-  }
+  [[nodiscard]] Groups for_rows(const std::vector<Index>& rows) const;
 
  private:
   template <class Label>
@@ -58,8 +46,12 @@ class Groups {
       if (missing != labels.end()) detail::reject("Groups", "the label of row ", missing - labels.begin(), " is nan");
     }
     std::vector<Label> distinct = labels;
-    std::sort(distinct.begin(), distinct.end());
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    if constexpr (std::same_as<Label, Index>) {
+      detail::sort_distinct(distinct);
+    } else {
+      std::sort(distinct.begin(), distinct.end());
+      distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    }
     const auto rank = [&](const Label& label) {
       return std::lower_bound(distinct.begin(), distinct.end(), label) - distinct.begin();
     };
@@ -74,3 +66,7 @@ class Groups {
 };
 
 }  // namespace foldwise
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/search/groups.ipp>
+#endif

@@ -62,40 +62,21 @@ inline constexpr Accuracy accuracy{};
 
 /// A metric that is applied once, to all out-of-fold predictions together.
 template <Metric M>
-struct Pooled {
+struct Pooled : detail::WrappedMetric<M> {
   static constexpr bool higher_is_better = detail::HigherIsBetter<M>;
-
-  static constexpr bool needs_probabilities = detail::NeedsProbabilities<M>;
-
-  M metric;
-
-  template <class... Arguments>
-    requires std::invocable<const M&, const Arguments&...>
-  double operator()(const Arguments&... arguments) const {
-    return metric(arguments...);
-  }
 };
 
 template <Metric M>
 [[nodiscard]] constexpr Pooled<M> pooled(M metric) {
-  return {std::move(metric)};
+  return {{std::move(metric)}};
 }
 
 /// A metric of which the greatest score is the best.
 template <Metric M>
-struct Maximised {
+struct Maximised : detail::WrappedMetric<M> {
   static constexpr bool higher_is_better = true;
   static constexpr bool thread_safe = detail::ThreadSafe<M>;
   static constexpr bool needs_several_rows = detail::NeedsSeveralRows<M>;
-  static constexpr bool needs_probabilities = detail::NeedsProbabilities<M>;
-
-  M metric;
-
-  template <class... Arguments>
-    requires std::invocable<const M&, const Arguments&...>
-  double operator()(const Arguments&... arguments) const {
-    return metric(arguments...);
-  }
 };
 
 /// Says of a function or a lambda that a search should seek its greatest value.
@@ -106,7 +87,7 @@ template <Metric M>
   } else if constexpr (requires { []<class Inner>(const Pooled<Inner>&) {}(metric); }) {
     return pooled(higher_is_better(std::move(metric.metric)));
   } else {
-    return Maximised<M>{std::move(metric)};
+    return Maximised<M>{{std::move(metric)}};
   }
 }
 

@@ -21,7 +21,11 @@ else()
 endif()
 
 add_executable(consumer main.cpp slope.cpp)
-target_link_libraries(consumer PRIVATE foldwise::foldwise)
+if(COMPILED)
+  target_link_libraries(consumer PRIVATE foldwise::compiled)
+else()
+  target_link_libraries(consumer PRIVATE foldwise::foldwise)
+endif()
 
 # Nothing else may come with it.
 
@@ -43,7 +47,7 @@ endif()
 if(foldwise_BINARY_DIR)
   get_directory_property(targets DIRECTORY "${foldwise_BINARY_DIR}" BUILDSYSTEM_TARGETS)
   get_directory_property(subdirectories DIRECTORY "${foldwise_BINARY_DIR}" SUBDIRECTORIES)
-  if(NOT targets STREQUAL "foldwise" OR subdirectories)
+  if(NOT targets STREQUAL "foldwise;foldwise_compiled" OR subdirectories)
     message(SEND_ERROR "foldwise added more than its library: ${targets} ${subdirectories}")
   endif()
 endif()

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <foldwise/core/progress.hpp>
 #include <foldwise/detail/base/arrays.hpp>
-#include <thread>
 
 namespace foldwise::detail {
 
@@ -29,13 +28,14 @@ class ProgressMeter {
   void poll();
 
  private:
+  static std::size_t number_of_this_thread();
   static double steady_seconds();
 
   void report(Index done);
 
   const ProgressCallback& report_;
   ProgressMeter* outer_;
-  std::thread::id owner_ = std::this_thread::get_id();
+  std::size_t owner_ = number_of_this_thread();
   std::atomic<Index> done_ = 0;
   Index total_ = 0;
   Index reported_ = 0;

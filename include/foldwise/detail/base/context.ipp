@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <foldwise/detail/base/context.hpp>
+#include <thread>
 
 namespace foldwise::detail {
 
@@ -18,9 +19,13 @@ FOLDWISE_ENTRY void ProgressMeter::advance(Index fits) {
 
 FOLDWISE_ENTRY void ProgressMeter::poll() {
   if (outer_ != nullptr) outer_->poll();
-  if (!report_ || std::this_thread::get_id() != owner_ || reported_ == total_) return;
+  if (!report_ || number_of_this_thread() != owner_ || reported_ == total_) return;
   const Index done = std::min(done_.load(std::memory_order_relaxed), total_ - 1);
   if (100 * (done - reported_) >= total_ || steady_seconds() >= due_) report(done);
+}
+
+FOLDWISE_ENTRY std::size_t ProgressMeter::number_of_this_thread() {
+  return std::hash<std::thread::id>()(std::this_thread::get_id());
 }
 
 FOLDWISE_ENTRY double ProgressMeter::steady_seconds() {

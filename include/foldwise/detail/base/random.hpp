@@ -32,28 +32,17 @@ class Random {
   /// Uniform on [-1, 1).
   double symmetric() { return 2 * uniform() - 1; }
 
-  void shuffle(Indices& values) {
-    for (Index i = std::ssize(values) - 1; i > 0; --i) std::swap(at(values, i), at(values, below(i + 1)));
-  }
+  void shuffle(Indices& values);
 
   /// `count` distinct values from 0, ..., bound - 1, in ascending order. Time and memory follow `count`.
-  Indices distinct(Index count, Index bound) {
-    Indices values;
-    if (2 * count >= bound) {
-      values = consecutive(bound);
-      shuffle(values);
-      values.resize(to_size(count));
-      sort_ascending(values);
-    }
-    while (std::ssize(values) < count) {
-      while (std::ssize(values) < count) values.push_back(below(bound));
-      sort_distinct(values);
-    }
-    return values;
-  }
+  Indices distinct(Index count, Index bound);
 
  private:
   std::uint64_t state_;
 };
 
 }  // namespace foldwise::detail
+
+#ifndef FOLDWISE_COMPILED
+#include <foldwise/detail/base/random.ipp>
+#endif

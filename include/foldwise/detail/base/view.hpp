@@ -87,6 +87,15 @@ class Scratch {
   VectorXd storage_;
 };
 
+inline ConstView diagonal_of(ConstView square) {
+  return {square.data, square.rows, 1, square.row_step + square.col_step, 0};
+}
+
+template <class Matrix>
+void set_zero(Matrix& matrix) {
+  std::fill_n(matrix.data(), matrix.size(), 0.0);
+}
+
 }  // namespace foldwise::detail
 
 #ifndef FOLDWISE_COMPILED

@@ -9,6 +9,7 @@
 #include <foldwise/detail/base/geomspace.ipp>
 #include <foldwise/detail/base/messages.ipp>
 #include <foldwise/detail/base/parallel_for.ipp>
+#include <foldwise/detail/base/random.ipp>
 #include <foldwise/detail/base/row_selection.ipp>
 #include <foldwise/detail/base/view.ipp>
 #include <foldwise/detail/data/dataset.ipp>

@@ -7,7 +7,6 @@
 #include <foldwise/detail/fitting/polynomial_features.ipp>
 #include <foldwise/detail/fitting/prediction.ipp>
 #include <foldwise/detail/fitting/standard_scaler.ipp>
-#include <foldwise/detail/fitting/transform.ipp>
 #include <foldwise/detail/fitting/unscaling.ipp>
 #include <foldwise/detail/solvers/ball/ball.ipp>
 #include <foldwise/detail/solvers/common/requests.ipp>

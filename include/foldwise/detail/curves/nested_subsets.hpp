@@ -106,10 +106,13 @@ class NestedSubsets {
       }
       at(queues, queue).push_back(row);
     }
-    const auto [shortest, longest] = std::ranges::minmax_element(queues, {}, &Indices::size);
-    if (longest->size() > shortest->size() + 1) return order;  // turns would favour the rows of small folds
+    std::size_t longest = 0;
+    for (const Indices& queue : queues) longest = std::max(longest, queue.size());
+    for (const Indices& queue : queues) {
+      if (longest > queue.size() + 1) return order;  // Turns would favour the rows of small folds.
+    }
     Indices result;
-    for (std::size_t turn = 0; turn < longest->size(); ++turn) {
+    for (std::size_t turn = 0; turn < longest; ++turn) {
       for (const Indices& queue : queues) {
         if (turn < queue.size()) result.push_back(queue[turn]);
       }

@@ -86,6 +86,9 @@ inline Classes classes_in(const Dataset& data) {
 Dataset checked_dataset(std::string_view caller, const Source& x, ConstView y, const FitContext& context,
                         bool may_have_missing = false);
 
+/// Whether cross-products of the features are the economical summary of `rows` rows.
+bool suits_moments(const Dataset& data, Index rows);
+
 }  // namespace foldwise::detail
 
 #ifndef FOLDWISE_COMPILED

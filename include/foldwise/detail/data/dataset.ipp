@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/core/rows.hpp>
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 
@@ -65,6 +64,17 @@ FOLDWISE_ENTRY Dataset checked_dataset(std::string_view caller, const Source& x,
                      .meter = context.meter};
   data.check_arguments();
   return data;
+}
+
+FOLDWISE_ENTRY bool suits_moments(const Dataset& data, Index rows) {
+  constexpr Index few_features = 32;
+  const Index p = data.features();
+  // Moments hold the products of the targets too, and a fold needs several copies.
+  if (data.targets() > 1 && 16 * bytes_of(data.columns(), data.columns()) > static_cast<double>(data.memory_limit))
+    return false;
+  if (p <= few_features) return true;
+  if (p + 1 >= rows || 4 * bytes_of(p, p) > static_cast<double>(data.memory_limit)) return false;
+  return data.sparse() == nullptr || p <= 32 * data.sparse()->nonzeros() / data.rows();
 }
 
 }  // namespace foldwise::detail

@@ -25,11 +25,11 @@ FOLDWISE_ENTRY LinearFits before_map(LinearFits fits, const AffineMap& map) {
 
 FOLDWISE_ENTRY LinearFits with_every_feature(LinearFits fits, Index features) {
   if (std::ssize(fits.features) == features && std::is_sorted(fits.features.begin(), fits.features.end())) return fits;
-  LinearFits result(allocate(features, fits.size()), fits.intercepts);
+  LinearFits result(zeros(features, fits.size()), fits.intercepts);
   result.levels = fits.levels;
   result.link = fits.link;
   result.classes = fits.classes;
-  result.coefficients.setZero();
+
   for (Index i = 0; i < fits.centre.size(); ++i) result.centre[at(fits.features, i)] = fits.centre[i];
   for (Index k = 0; k < fits.size(); ++k) {
     for (Index i = 0; i < fits.centre.size(); ++i)
@@ -64,8 +64,7 @@ FOLDWISE_ENTRY MatrixXd evaluate(const LinearFits& fits, const Dataset& data, In
   const Index p = data.features();
   Centring centring{filled(p, 0), filled(p, 0), filled(p, 1)};
   for (Index i = 0; i < fits.centre.size(); ++i) centring.origin[at(fits.features, i)] = fits.centre[i];
-  MatrixXd values = allocate(std::ssize(rows), fits.size());
-  values.setZero();
+  MatrixXd values = zeros(std::ssize(rows), fits.size());
   const VectorXd ones = filled(values.rows(), 1);
   make_columns(data, rows, ones, centring)->add_combination(values, fits.features, fits.coefficients, 1);
   for (Index k = 0; k < fits.size(); ++k) add_scaled(view(values).column(k), fits.levels[k], ones.data(), ones.size());

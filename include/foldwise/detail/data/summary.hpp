@@ -1,6 +1,8 @@
 #pragma once
 
-#include <foldwise/detail/algebra/householder.hpp>
+#include <foldwise/detail/kernels/product.hpp>
+#include <foldwise/detail/kernels/vector_kernels.hpp>
+#include <optional>
 
 // Mergeable summaries of weighted rows: their centre, and their scatter about it.
 namespace foldwise::detail {
@@ -36,7 +38,7 @@ struct Squares {
   void add(const Squares& other, const VectorXd& row) {
     for (Index j = 0; j < row.size(); ++j) values[j] += other.values[j] + square(row[j]);
   }
-  void clear() { values.setZero(); }
+  void clear() { set_zero(values); }
 
   VectorXd values;
 };
@@ -52,7 +54,7 @@ struct CrossProducts {
 
   void add_rows(View rows) { add_product(values, rows.transposed(), rows, 1, Part::lower); }
   void add(const CrossProducts& other, const VectorXd& row, double sign = 1);
-  void clear() { values.setZero(); }
+  void clear() { set_zero(values); }
   /// `columns` ascend.
   void assign(const CrossProducts& other, IndexSpan columns) { values = select(other.values, columns, columns); }
   [[nodiscard]] double squares(Index j) const { return values(j, j); }
@@ -69,10 +71,8 @@ struct Triangle {
 
   void add_rows(View rows);
   void add(const Triangle& other, VectorXd row);
-  void clear() { values.setZero(); }
-  void assign(const Triangle& other, IndexSpan columns) {
-    values = triangular_factor(select_columns(other.values, columns));
-  }
+  void clear() { set_zero(values); }
+  void assign(const Triangle& other, IndexSpan columns);
 
   MatrixXd values;
 };
@@ -139,6 +139,21 @@ struct Summary {
 using SquareSummary = Summary<Squares>;
 using MomentSummary = Summary<CrossProducts>;
 using FactorSummary = Summary<Triangle>;
+
+/// Rows whose summaries can be had for less than a pass over them.
+class SharedRows {
+ public:
+  SharedRows() = default;
+  SharedRows(const SharedRows&) = delete;
+  SharedRows& operator=(const SharedRows&) = delete;
+  virtual ~SharedRows() = default;
+
+  [[nodiscard]] virtual Index count() const = 0;
+  [[nodiscard]] virtual Indices rows() const = 0;
+  /// Of the leading `features` features and the targets. Empty if it has to be computed from the rows after all.
+  [[nodiscard]] virtual std::optional<MomentSummary> moments(Index features) const = 0;
+  [[nodiscard]] virtual std::optional<FactorSummary> factor(Index features) const = 0;
+};
 
 }  // namespace foldwise::detail
 

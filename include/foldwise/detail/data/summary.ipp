@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/algebra/householder.hpp>
 #include <foldwise/detail/data/summary.hpp>
 #include <foldwise/detail/kernels/simd.hpp>
 
@@ -56,6 +57,10 @@ FOLDWISE_ENTRY void Triangle::add(const Triangle& other, VectorXd row) {
     at(rotations, j) = Rotation::eliminating(rows(j, j), row[j]);
   }
   absorb_rows(values, rows, RowShape::upper_triangular);
+}
+
+FOLDWISE_ENTRY void Triangle::assign(const Triangle& other, IndexSpan columns) {
+  values = triangular_factor(select_columns(other.values, columns));
 }
 
 }  // namespace foldwise::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/detail/data/column_limits.hpp>
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/summarise.hpp>
 #include <foldwise/extending/training_set.hpp>
 
@@ -33,8 +33,8 @@ FOLDWISE_ENTRY Moments TrainingSet::moments() const {
   mirror_lower(cross);
   const ConstView all = view(cross);
   return {raw.centre.weight,
-          mean.head(p),
-          mean.tail(targets()),
+          to_matrix(view(mean).row_range(0, p)),
+          to_matrix(view(mean).row_range(p, targets())),
           to_matrix(all.block(0, 0, p, p)),
           to_matrix(all.block(0, p, p, targets())),
           to_matrix(all.block(p, p, targets(), targets()))};
@@ -57,7 +57,7 @@ FOLDWISE_ENTRY const ColumnSummary& TrainingSet::summary() const {
   if (has_moments() || (features() <= moments_cost_little && data_.sparse() == nullptr && suits_moments())) {
     const detail::MomentSummary& raw = unchecked_moments();
     sums.centre = raw.centre;
-    sums.scatter.values = raw.scatter.values.diagonal();
+    sums.scatter.values = detail::to_matrix(detail::diagonal_of(raw.scatter.values));
   } else {
     sums = detail::summarise_columns(data_, row_indices());
   }

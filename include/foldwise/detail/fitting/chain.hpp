@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/fitting/protocol.hpp>
 #include <foldwise/detail/fitting/steps.hpp>

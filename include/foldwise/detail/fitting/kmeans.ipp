@@ -1,6 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/data/column_limits.hpp>
+#include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/summarise.hpp>
 #include <foldwise/detail/solvers/kmeans/kmeans.hpp>
 #include <foldwise/detail/solvers/kmeans/nearest_centroid.hpp>
 #include <foldwise/preprocessing/kmeans.hpp>

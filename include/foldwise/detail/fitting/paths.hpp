@@ -22,8 +22,12 @@ template <class E, class X, class Y>
 AlphaRange alpha_range_of(const E& estimator, const X& x, const Y& y, const FitContext& context) {
   static_assert(HasAlphaRange<E>,
                 "foldwise: automatic alphas need a member alpha_range(set) that returns an AlphaRange");
-  return with_final_set("alpha_grid", estimator, x, y, context,
-                        [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
+  if constexpr (HasAlphaRange<E>) {
+    return with_final_set("alpha_grid", estimator, x, y, context,
+                          [](const auto& last, const TrainingSet& set) { return last.alpha_range(set); });
+  } else {
+    return {};
+  }
 }
 
 }  // namespace foldwise::detail

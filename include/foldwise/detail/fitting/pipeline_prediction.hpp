@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/fitting/prediction.hpp>

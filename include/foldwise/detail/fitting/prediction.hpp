@@ -32,6 +32,9 @@ Eigen::Matrix<Scalar, Eigen::Dynamic, Columns> predict(const LinearFits& fits, c
   }
 }
 
+/// All the features of `data`, after `adjust(column, values, count)` has had each run of values.
+MatrixXd transformed_features(const Dataset& data, Callback<void(Index, double*, Index)> adjust);
+
 }  // namespace foldwise::detail
 
 #ifndef FOLDWISE_COMPILED

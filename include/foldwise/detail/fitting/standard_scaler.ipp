@@ -1,6 +1,7 @@
 #pragma once
 
-#include <foldwise/detail/fitting/transform.hpp>
+#include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/fitting/prediction.hpp>
 #include <foldwise/preprocessing/standard_scaler.hpp>
 
 namespace foldwise {

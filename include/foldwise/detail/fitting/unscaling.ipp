@@ -3,7 +3,6 @@
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/fitting/unscaling.hpp>
-#include <ranges>
 
 namespace foldwise::detail {
 
@@ -13,8 +12,8 @@ FOLDWISE_ENTRY LinearFits Unscaling::apply(LinearFits fits) const {
            "a scaler comes before a step that it cannot be moved past, so the model is not linear in "
            "any columns of your units; use final_step() on the transformed columns, or scale only after that step");
   }
-  for (const AffineMap& map : std::views::reverse(last_maps_)) fits = before_map(std::move(fits), map);
-  for (const AffineMap& map : std::views::reverse(inner_maps_)) fits = multiplied_out(fits, map);
+  for (Index k = std::ssize(last_maps_) - 1; k >= 0; --k) fits = before_map(std::move(fits), at(last_maps_, k));
+  for (Index k = std::ssize(inner_maps_) - 1; k >= 0; --k) fits = multiplied_out(fits, at(inner_maps_, k));
   return fits;
 }
 
@@ -22,7 +21,7 @@ FOLDWISE_ENTRY void Unscaling::open_product(IndexSpan factors, const AffineMap& 
                                             Callback<void(Index, double)> add) const {
   if (factors.empty()) return add(column, weight);
   const Index input = factors.front();
-  const Index power = std::ranges::count(factors, input);
+  const Index power = std::count(factors.begin(), factors.end(), input);
   double binomial = 1;
   for (Index kept = 0; kept <= power; ++kept) {
     if (kept > 0) column = monomials_->times(column, input);

@@ -1,12 +1,24 @@
 #pragma once
 
-#include <foldwise/detail/inference/checked_predictions.hpp>
-#include <foldwise/detail/search/check_types.hpp>
 #include <foldwise/detail/search/nested_splitter.hpp>
 #include <foldwise/detail/search/search.hpp>
 #include <foldwise/selection/holdout.hpp>
 
 namespace foldwise::detail {
+
+/// ceil(coverage (rows + 1))
+inline Index conformal_rank(double coverage, Index rows) { return share_rounded_up(coverage, rows + 1); }
+
+/// Throws if the rank is past the last row, which would make the interval the whole line.
+Index checked_conformal_rank(std::string_view caller, double coverage, Index rows);
+
+/// Checks absolute residuals, and puts them in ascending order.
+void sort_residuals(std::string_view caller, std::string_view name, VectorXd& residuals);
+
+Index total_size(const std::vector<VectorXd>& lists);
+
+/// The CV+ bounds of each row, whose predictions by the folds' models are a column of `centres`. Destroys those.
+void bound_rows(const std::vector<VectorXd>& residuals, Index rank, View centres, double* lower, double* upper);
 
 /// By fold, the absolute residuals of the test rows that have any weight.
 std::vector<VectorXd> absolute_residuals(const Dataset& data, const Folds& folds, const MatrixXd& predictions);

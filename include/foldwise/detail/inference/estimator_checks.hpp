@@ -94,7 +94,8 @@ class EstimatorChecks {
   [[nodiscard]] std::string repeatable() const {
     const auto first = estimator_.fit(x_, y_);
     const VectorXd before = predict(first, x_);
-    const VectorXd other_y = y_.reverse();
+    VectorXd other_y = y_;
+    std::reverse(other_y.data(), other_y.data() + other_y.size());
     static_cast<void>(estimator_.fit(x_, other_y));
     if (std::string problem = disagreement(predict(first, x_), before, 0); !problem.empty())
       return "after another fit, " + problem;
@@ -117,8 +118,8 @@ class EstimatorChecks {
     VectorXd y = y_;
     const auto model = estimator_.fit(x, y);
     const VectorXd before = predict(model, x_);
-    x.setZero();
-    y.setZero();
+    set_zero(x);
+    set_zero(y);
     return disagreement(predict(model, x_), before, 0);
   }
 

@@ -66,4 +66,18 @@ class BuiltInMetric {
   static double checked_score(ConstView y, ConstView predictions, const VectorXd* weights);
 };
 
+/// A metric that scores as `M` does.
+template <class M>
+struct WrappedMetric {
+  static constexpr bool needs_probabilities = NeedsProbabilities<M>;
+
+  M metric;
+
+  template <class... Arguments>
+    requires std::invocable<const M&, const Arguments&...>
+  double operator()(const Arguments&... arguments) const {
+    return metric(arguments...);
+  }
+};
+
 }  // namespace foldwise::detail

@@ -37,7 +37,7 @@ class FoldSummaries {
   /// Whether the pass has shown that every value of X is finite.
   [[nodiscard]] bool saw_all_finite() const {
     return data_.shows_all_inputs() && std::all_of(moments_.begin(), moments_.end(), [](const MomentSummary& moments) {
-             return is_finite(moments.scatter.values.trace());
+             return is_finite(sum_of(to_matrix(diagonal_of(moments.scatter.values))));
            });
   }
 

@@ -13,6 +13,9 @@ void check_folds_can_rank(const Dataset& data, const Folds& folds, std::string_v
 /// shows when useless predictions of a fold beat perfect ones, and none does worse.
 void check_direction(const Dataset& data, const Folds& folds, const Scorer& scorer);
 
+/// Throws if the metric cannot score a fold of so few rows.
+void check_fold_size(std::string_view caller, const MetricTraits& metric, Index rows);
+
 }  // namespace foldwise::detail
 
 #ifndef FOLDWISE_COMPILED

@@ -10,7 +10,8 @@ inline double trial_score(const Scorer& scorer, const VectorXd& y, const VectorX
   MatrixXd outputs = predicted;
   if (scorer.traits().needs_probabilities) {
     constexpr double doubt = 0.1;
-    outputs.setConstant(y.size(), classes.size(), doubt / to_double(classes.size()));
+    outputs.resize(y.size(), classes.size());
+    std::fill_n(outputs.data(), outputs.size(), doubt / to_double(classes.size()));
     for (Index i = 0; i < y.size(); ++i) outputs(i, classes.find(predicted[i])) += 1 - doubt;
   }
   try {
@@ -25,7 +26,7 @@ FOLDWISE_ENTRY void check_folds_can_rank(const Dataset& data, const Folds& folds
   for (Index fold = 0; fold < folds.count(); ++fold) {
     const IndexSpan test = folds.test(fold);
     const auto is_like_first = [&](Index row) { return data.y(row, 0) == data.y(test.front(), 0); };
-    if (std::ranges::all_of(test, is_like_first)) unranked += std::ssize(test);
+    if (std::all_of(test.begin(), test.end(), is_like_first)) unranked += std::ssize(test);
   }
   if (4 * unranked <= std::ssize(folds.tested())) return;
   reject(data.caller, metric, " ranks rows within a fold, but ", unranked, " of the ", folds.tested().size(),
@@ -57,6 +58,12 @@ FOLDWISE_ENTRY void check_direction(const Dataset& data, const Folds& folds, con
            metric.higher_is_better ? "it says that higher is better"
                                    : "lower counts as better; pass higher_is_better(metric)");
   }
+}
+
+FOLDWISE_ENTRY void check_fold_size(std::string_view caller, const MetricTraits& metric, Index rows) {
+  if (rows > 1 || !metric.needs_several_rows) return;
+  reject(caller, metric.name, " means nothing on a fold of one row; use ",
+         metric.ranks_rows ? "StratifiedKFold, or log_loss" : join({"pooled(", metric.name, ")"}));
 }
 
 }  // namespace foldwise::detail

@@ -21,7 +21,7 @@ class ResidualSquares {
     VectorXd gaps(fits.centre.size());
     for (Index i = 0; i < gaps.size(); ++i)
       gaps[i] = (centre.origin[at(fits.features, i)] - fits.centre[i]) + centre.offset[at(fits.features, i)];
-    const VectorXd squares = moments.scatter.values.diagonal();
+    const VectorXd squares = to_matrix(diagonal_of(moments.scatter.values));
     for (Index k = 0; k < fits.size(); ++k) {
       const Index target = features + k % (moments.columns() - features);
       for (Index i = 0; i < gaps.size(); ++i) combinations_(at(fits.features, i), k) = -fits.coefficients(i, k);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/search/folds.hpp>
-#include <optional>
 
 namespace foldwise::detail {
 

@@ -26,7 +26,7 @@ FOLDWISE_ENTRY void Scoreboard::add(const Scorer& scorer, Side side) {
   VectorXd fold_weights = filled(folds_.count(), 1);
   for (Index fold = 0; fold < folds_.count(); ++fold) {
     const IndexSpan test = folds_.test(fold);
-    scorer.check_fold_size(data_.caller, folds_.size(fold, side));
+    check_fold_size(data_.caller, metric, folds_.size(fold, side));
     if (data_.weights != nullptr)
       fold_weights[fold] = weighted_sum(std::ssize(test), nullptr, [&](Index i) { return data_.weight(at(test, i)); }) /
                            to_double(std::ssize(test));

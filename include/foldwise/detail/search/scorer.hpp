@@ -35,8 +35,6 @@ class Scorer {
 
   [[nodiscard]] const MetricTraits& traits() const { return traits_; }
 
-  void check_fold_size(std::string_view caller, Index rows) const;
-
   /// For one target. The outputs are finite, and the classes are empty unless they are needed.
   [[nodiscard]] virtual double score(const ClassifiedRows& rows) const = 0;
   [[nodiscard]] virtual double score(const SquaredErrors& sums) const = 0;
@@ -137,7 +135,3 @@ struct Scoring {
 };
 
 }  // namespace foldwise::detail
-
-#ifndef FOLDWISE_COMPILED
-#include <foldwise/detail/search/scorer.ipp>
-#endif

@@ -2,7 +2,6 @@
 
 #include <foldwise/detail/algebra/triangular.hpp>
 #include <foldwise/detail/data/summarise.hpp>
-#include <optional>
 
 namespace foldwise::detail {
 
@@ -10,7 +9,7 @@ namespace foldwise::detail {
 inline std::optional<FactorSummary> accurate_factor(MomentSummary moments) {
   constexpr double greatest_condition = 1e5;
   MatrixXd& r = moments.scatter.values;
-  const VectorXd lengths = square_roots(r.diagonal());
+  const VectorXd lengths = square_roots(to_matrix(diagonal_of(r)));
   mirror_lower(r);
   if (!cholesky_in_place(r) || !(inverse_gram_norm(r, lengths) <= greatest_condition)) return std::nullopt;
   clear_below_diagonal(r);

@@ -37,7 +37,7 @@ FOLDWISE_ENTRY void FoldMoments::decay(double factor) {
 }
 
 FOLDWISE_ENTRY void FoldMoments::erase(Index label) {
-  std::erase_if(folds_, [label](const Fold& fold) { return fold.label == label; });
+  if (has(label)) folds_.erase(place_of(label));
 }
 
 FOLDWISE_ENTRY Index FoldMoments::rows() const {
@@ -65,12 +65,11 @@ FOLDWISE_ENTRY void FoldMoments::check_room(std::string_view caller, Index folds
 }
 
 FOLDWISE_ENTRY std::vector<FoldMoments::Fold>::iterator FoldMoments::place_of(Index label) {
-  return std::ranges::lower_bound(folds_, label, {}, &Fold::label);
+  return std::partition_point(folds_.begin(), folds_.end(), [=](const Fold& fold) { return fold.label < label; });
 }
 
 FOLDWISE_ENTRY void FoldMoments::make_folds(std::string_view caller, detail::Indices labels) {
-  detail::erase_where(labels,
-                      [this](Index label) { return std::ranges::binary_search(folds_, label, {}, &Fold::label); });
+  detail::erase_where(labels, [this](Index label) { return has(label); });
   check_room(caller, std::ssize(folds_) + std::ssize(labels));
   for (const Index label : labels) folds_.insert(place_of(label), {label, 0, detail::FactorSummary(features_ + 1)});
 }

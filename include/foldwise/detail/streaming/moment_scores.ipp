@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/base/parallel_for.hpp>
+#include <foldwise/detail/search/metric_checks.hpp>
 #include <foldwise/detail/search/residual_squares.hpp>
 #include <foldwise/detail/search/sheets.hpp>
 #include <foldwise/detail/streaming/moment_scores.hpp>
@@ -49,7 +50,7 @@ FOLDWISE_ENTRY std::vector<ScoreTable> score_moments(const SummarisedData& summa
     const SummarisedData::Rows test = rows_of(splits.test(split));
     fold_weights[split] = test.weight() / to_double(test.size());
     for (const Scoring& scoring : scorings) {
-      if (!scoring.scorer->traits().is_pooled) scoring.scorer->check_fold_size(data.caller, test.size());
+      if (!scoring.scorer->traits().is_pooled) check_fold_size(data.caller, scoring.scorer->traits(), test.size());
     }
   }
   if (sum_of(fold_weights) == 0) reject(data.caller, "the weights of all test rows are zero");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/base/checks.hpp>
-#include <foldwise/detail/data/column_limits.hpp>
 #include <foldwise/detail/streaming/factor_groups.hpp>
 #include <foldwise/distributed/chunk.hpp>
 
@@ -17,7 +16,7 @@ class SortedChunk {
     const Source& x = *data_.x;
     data_.weights = optional_weights(chunk.weights);
     // Unlike a fit, a chunk may have no weight at all.
-    if (std::ranges::count(as_span(chunk.weights), 0.0) == x.rows() && chunk.weights.size() == x.rows()) {
+    if (chunk.weights == Numbers(filled(x.rows(), 0))) {
       x.check(caller);
     } else {
       data_.check_rows_and_weights();
@@ -48,13 +47,13 @@ class SortedChunk {
  private:
   /// `present` has each of the rows' labels at least once, and no other.
   void sort(const Indices& label_of_row, Indices present) {
-    sort_ascending(present);
-    labels_.assign(present.begin(), std::unique(present.begin(), present.end()));
+    labels_ = std::move(present);
+    sort_distinct(labels_);
     groups_.resize(labels_.size());
     const bool has_no_gaps = labels_.front() == 0 && labels_.back() == std::ssize(labels_) - 1;
     for (Index row = 0; row < data_.rows(); ++row) {
       const Index label = at(label_of_row, row);
-      at(groups_, has_no_gaps ? label : std::ranges::lower_bound(labels_, label) - labels_.begin()).push_back(row);
+      at(groups_, has_no_gaps ? label : place_in(labels_, label)).push_back(row);
     }
     for (Indices& group : groups_) {
       sizes_.push_back(std::ssize(group));

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <foldwise/detail/data/shared_rows.hpp>
-#include <foldwise/detail/streaming/merge_tree.hpp>
+#include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/distributed/fold_moments.hpp>
 
 namespace foldwise::detail {
+
+template <class Scatter>
+class MergeTree;
 
 /// `FoldMoments` as the solvers expect their data: a dataset that has a shape but no rows to read, and training sets
 /// that are unions of its folds. It borrows the moments.

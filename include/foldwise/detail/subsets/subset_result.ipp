@@ -22,12 +22,12 @@ FOLDWISE_ENTRY std::string SubsetScores::list(const std::vector<Index>& features
 
 FOLDWISE_ENTRY std::string SubsetScores::label(Index k) const {
   constexpr std::size_t longest = 8;
-  std::vector<Index> features = detail::at(subsets_, k).features;
+  const std::vector<Index>& features = detail::at(subsets_, k).features;
   if (k == 0 || features.size() <= longest) return list(features);
   const std::vector<Index>& above = detail::at(subsets_, k - 1).features;
-  if (!std::ranges::includes(features, above)) return list(features);
-  detail::erase_where(features, [&](Index j) { return detail::is_in(above, j); });
-  return "+ " + list(features);
+  std::vector<Index> added = features;
+  detail::erase_where(added, [&](Index j) { return detail::is_in(above, j); });
+  return added.size() + above.size() == features.size() ? "+ " + list(added) : list(features);
 }
 
 FOLDWISE_ENTRY std::string SubsetScores::text() const {

@@ -46,8 +46,9 @@ class SubsetSearch {
       if (folds_ != nullptr && size_of(batch) <= most) score_batch(batch << low, low, most, own);
       Indices masks = consecutive(own.size(), batch << low);
       erase_where(masks, [&](Index mask) { return !is_wanted(mask); });
-      const auto scored = std::erase_if(masks, [&](Index mask) { return is_finite(own[mask % own.size()]); });
-      meter_.advance(static_cast<Index>(scored) * splits_);
+      const Index wanted = std::ssize(masks);
+      erase_where(masks, [&](Index mask) { return is_finite(own[mask % own.size()]); });
+      meter_.advance((wanted - std::ssize(masks)) * splits_);
       for_each_refit(std::ssize(masks),
                      [&](Index k) { own[at(masks, k) % own.size()] = refit(features_of(at(masks, k))).score; });
     };
@@ -185,7 +186,7 @@ class SubsetSearch {
 
   /// Features are added in descending order, so a step has few columns left to update: two on average.
   void score_batch(Index high_bits, Index low, Index most, VectorXd& scores) const {
-    scores.setZero();
+    set_zero(scores);
     Indices high = features_of(high_bits);
     std::reverse(high.begin(), high.end());
     for (Index fold = 0; fold < folds_->count(); ++fold) {

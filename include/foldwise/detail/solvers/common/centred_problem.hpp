@@ -1,5 +1,7 @@
 #pragma once
 
+#include <foldwise/detail/algebra/householder.hpp>
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/dense_columns.hpp>
 #include <foldwise/extending/training_set.hpp>
 

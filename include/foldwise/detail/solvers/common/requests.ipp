@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/solvers/common/requests.hpp>
 
 namespace foldwise::detail {
