@@ -1,7 +1,8 @@
 set(FOLDWISE_REFERENCE_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "The data of the [reference] tests")
 set(FOLDWISE_TEST_TAG "" CACHE STRING "Build and run only the tests with this tag, such as [threads]")
 option(FOLDWISE_SINGLE_TEST_UNIT "Compile the tests as one unit: less work in all, but on one core" OFF)
-option(FOLDWISE_TEST_PACKAGING "Add the slow tests that run the compiler: headers, rejected code and consumers" OFF)
+option(FOLDWISE_TEST_PACKAGING "Add the slow tests that run the compiler: rejected code and consumers" OFF)
+option(FOLDWISE_TEST_HEADER_ONLY "Build the Catch2 tests without foldwise::compiled" OFF)
 
 # Catch2, which is missing here only if the tests were asked for by name
 
@@ -36,7 +37,11 @@ endif()
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 
 add_executable(foldwise_tests)
-foldwise_strict_target(foldwise_tests)
+if(FOLDWISE_TEST_HEADER_ONLY)
+  foldwise_strict_target(foldwise_tests HEADER_ONLY)
+else()
+  foldwise_strict_target(foldwise_tests)
+endif()
 set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(foldwise_tests PRIVATE .)
 # Compiling takes far longer than running. The examples that are left optimised try the library as consumers build it.
