@@ -6,7 +6,7 @@ target_link_libraries(benchmark_harness PRIVATE benchmark::benchmark)
 
 function(foldwise_benchmark target source)
   add_executable(${target} ${source})
-  foldwise_strict_target(${target})
+  foldwise_strict_target(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE benchmark_harness)
 endfunction()
 
@@ -16,9 +16,11 @@ foldwise_benchmark(benchmark_generic programs/generic.cpp)
 foldwise_benchmark(benchmark_logistic programs/logistic.cpp)
 foldwise_benchmark(benchmark_workflow programs/workflow.cpp)
 
-foldwise_benchmark(benchmark_linear_o2 programs/linear.cpp)
+foldwise_benchmark(benchmark_linear_o2 programs/linear.cpp HEADER_ONLY)
 target_compile_options(benchmark_linear_o2 PRIVATE -O2)
-set_target_properties(benchmark_linear_o2 PROPERTIES EXCLUDE_FROM_ALL ON)
+foldwise_benchmark(benchmark_linear_debug programs/linear.cpp)
+target_compile_options(benchmark_linear_debug PRIVATE -O0 -UNDEBUG)
+set_target_properties(benchmark_linear_o2 benchmark_linear_debug PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_executable(approximation_error programs/approximation_error.cpp)
 foldwise_strict_target(approximation_error)
@@ -27,7 +29,7 @@ foldwise_strict_target(approximation_error)
 add_library(benchmark_compile_time OBJECT EXCLUDE_FROM_ALL
   compile_time/header.cpp compile_time/ridge_fit.cpp compile_time/narrow_ridge_fit.cpp
   compile_time/polynomial_search.cpp)
-foldwise_strict_target(benchmark_compile_time)
+foldwise_strict_target(benchmark_compile_time HEADER_ONLY)
 
 set(FOLDWISE_MLPACK "" CACHE PATH "A conda environment that holds mlpack and OpenBLAS")
 if(FOLDWISE_MLPACK)

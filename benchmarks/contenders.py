@@ -101,12 +101,13 @@ class Compilation:
 
     source: str
     name: str = "foldwise"
+    flags: str = ""
 
     def measure(self, data: Data, build: Path) -> Measurement:
         entries = json.loads((build / "compile_commands.json").read_text())
         entry = next(entry for entry in entries if entry["file"].endswith(f"compile_time/{self.source}"))
         seconds, _ = _fastest_batch(
-            lambda: subprocess.run(entry["command"], shell=True, cwd=entry["directory"], check=True)
+            lambda: subprocess.run(f"{entry['command']} {self.flags}", shell=True, cwd=entry["directory"], check=True)
         )
         return Measurement(1e3 * seconds)
 

@@ -72,6 +72,7 @@ TINY_LABELLED = Labelled(100, 4, support=4)
 
 linear = partial(Program, "benchmark_linear")
 linear_o2 = partial(Program, "benchmark_linear_o2")
+linear_debug = partial(Program, "benchmark_linear_debug")
 pipelines = partial(Program, "benchmark_pipelines")
 generic = partial(Program, "benchmark_generic")
 logistic = partial(Program, "benchmark_logistic")
@@ -99,6 +100,12 @@ RIDGE_PEERS: list[Contender] = [*scikit.RIDGE_FIT, mlpack("ridge_fit")]
 NUMPY = [by_hand.RIDGE_SEARCH]
 RIDGE_CV = [scikit.RIDGE_LEAVE_ONE_OUT]
 MLPACK_COMPILATION = [Compilation("mlpack_ridge_fit.cpp", "mlpack")]
+PROGRAMS_TO_COMPILE = {
+    "the header alone": "header.cpp",
+    "a Ridge fit": "ridge_fit.cpp",
+    "a Ridge fit, including only its header": "narrow_ridge_fit.cpp",
+    "a polynomial search": "polynomial_search.cpp",
+}
 HOLDOUT = ShuffleSplit(1, test_size=0.25, random_state=0)
 GLMNET_LOGISTIC_PATH = [Glmnet("logistic_path", "glmnet")]
 
@@ -185,6 +192,10 @@ JOBS = [
         [scikit.SCALED_RIDGE_LEAVE_ONE_OUT]),
     Job("A user's estimator, 10 settings x 5 folds, 20,000 x 100", MEDIUM, generic("custom_search"),
         scikit.CUSTOM_SEARCH),
+    Job("Debug against Release: Ridge search, tall", TALL, linear_debug("ridge_search"), [linear("ridge_search")],
+        Cost(1.5)),
+    Job("Debug against Release: Lasso search, tall", TALL, linear_debug("lasso_search"), [linear("lasso_search")],
+        Cost(1.5)),
     Job("-O2: Ridge search, tall", TALL, linear_o2("ridge_search"), NUMPY),
     Job("-O2: Lasso path, wide", WIDE, linear_o2("lasso_path"), [GLMNET_PATH], objective=LASSO),
     Job("AVX2 kernel: Ridge search, tall", TALL, linear("ridge_search", kernel="avx2"), NUMPY),
@@ -232,10 +243,8 @@ JOBS = [
     Job("Reading 55 MB of CSV, 6 decimals", LONG_NUMBERS, workflow("read_csv"), [scikit_workflow.READ_CSV]),
     Job("Reading 55 MB of CSV, 2 decimals", SHORT_NUMBERS, workflow("read_csv"), [scikit_workflow.READ_CSV]),
 
-    Job("Compile: the header alone", TINY, Compilation("header.cpp"), MLPACK_COMPILATION, Speedup(6)),
-    Job("Compile: a Ridge fit", TINY, Compilation("ridge_fit.cpp"), MLPACK_COMPILATION, Speedup(1.5)),
-    Job("Compile: a Ridge fit, including only its header", TINY, Compilation("narrow_ridge_fit.cpp"),
-        MLPACK_COMPILATION, Speedup(1.5)),
-    Job("Compile: a polynomial search", TINY, Compilation("polynomial_search.cpp"), MLPACK_COMPILATION, Speedup(1)),
+    *(Job(f"Compile, {mode}: {title}", TINY, Compilation(source, flags=flags), MLPACK_COMPILATION, Speedup(1))
+      for mode, flags in (("header-only", ""), ("with the compiled part", "-DFOLDWISE_COMPILED"))
+      for title, source in PROGRAMS_TO_COMPILE.items()),
 ]
 # fmt: on

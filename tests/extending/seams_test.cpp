@@ -67,6 +67,39 @@ TEST_CASE("An estimator can name the parameter of its path") {
   CHECK(relative_error(path.coefficients().col(1), Leading{2}.fit(problem.X, problem.y).coefficients()) < 1e-9);
 }
 
+/// A line through the origin, in the first feature alone.
+struct Proportional {
+  using fast_paths_of = Proportional;
+  bool operator==(const Proportional&) const = default;
+
+  [[nodiscard]] static fw::LinearModel fit(const MatrixXd& X, const VectorXd& y) {
+    return {VectorXd::Unit(X.cols(), 0) * X.col(0).dot(y) / X.col(0).squaredNorm(), 0};
+  }
+
+  [[nodiscard]] static fw::LinearFits solve(const fw::TrainingSet& set) {
+    const fw::TrainingRows rows = set.copy_rows();
+    return {fit(rows.X, rows.y).coefficients(), VectorXd::Zero(1)};
+  }
+
+  static void leave_one_out(const fw::LeaveOneOutRequest& request) {
+    const fw::TrainingRows rows = request.set.copy_rows();
+    const Eigen::ArrayXd x = rows.X.col(0);
+    const Eigen::ArrayXd xy = x * rows.y.col(0).array();
+    request.deliver(rows.indices, 0, (x * (xy.sum() - xy) / (x.square().sum() - x.square())).matrix().transpose());
+  }
+};
+
+TEST_CASE("A leave-one-out formula is used only where it leaves the row out of every step") {
+  const Problem problem = make_problem();
+  const auto alone = fw::cross_validate(Proportional{}, problem.X, problem.y, fw::LeaveOneOut{});
+  CHECK(alone.method() == fw::Method::leverages);
+  CHECK(fw::check_estimator(Proportional{}).passed());
+
+  const fw::Pipeline scaled{fw::StandardScaler{}, Proportional{}};
+  CHECK(fw::cross_validate(scaled, problem.X, problem.y, fw::LeaveOneOut{}).method() != fw::Method::leverages);
+  CHECK(fw::check_estimator(scaled).passed());
+}
+
 /// The absolute values of the inputs, as a step that shares the pass over the data.
 struct Magnitudes {
   struct Map final : fw::detail::FeatureMap {

@@ -54,7 +54,8 @@ struct LeaveOneOutRequest {
   const TrainingSet& set;
   /// The values of the path, in its order. An estimator that has no path gets one, which it ignores.
   std::span<const double> alphas;
-  /// Null, or what made `set.map()`: the map has to be fitted without the row too.
+  /// Null, or what made `set.map()`, which has to be fitted without the row too. Only an estimator that declares
+  /// `leave_one_out_refits_map` is asked behind a map.
   const std::function<AffineMap(const ColumnSummary&)>* fit_map;
   /// `deliver(rows, first_alpha, predictions)`, from any thread. The predictions have a column for each of `rows`,
   /// and a row for each target at each alpha from `first_alpha` on. A row that is not delivered at every alpha, or
@@ -67,6 +68,10 @@ template <class E>
 concept LeaveOneOutEstimator = MomentEstimator<E> && requires(const E& estimator, const LeaveOneOutRequest& request) {
   estimator.leave_one_out(request);
 };
+
+/// Its formula also leaves the row out of a scaler that precedes it.
+template <class E>
+concept RefitsMap = LeaveOneOutEstimator<E> && E::leave_one_out_refits_map;
 
 /// A transformer that is a per-column affine map, determined by the columns' means and variances. `fit_columns`
 /// returns what `fit` does.

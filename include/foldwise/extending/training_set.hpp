@@ -17,6 +17,14 @@ struct Moments {
   Eigen::MatrixXd yy;  ///< targets x targets
 };
 
+/// A dense copy of a training set.
+struct TrainingRows {
+  std::vector<Index> indices;  ///< Where the rows stand in the caller's X.
+  Eigen::MatrixXd X;
+  Eigen::MatrixXd y;
+  Eigen::VectorXd weights;
+};
+
 /// The rows that one model is fitted on, seen through any column-wise affine map that precedes it. Summaries are
 /// made when first asked for: in a search, by merging those of the folds.
 class TrainingSet {
@@ -38,6 +46,8 @@ class TrainingSet {
   [[nodiscard]] Index targets() const { return data_.targets(); }
 
   [[nodiscard]] Moments moments() const;
+  /// Reads X, which `moments` need not do in a search. A set that comes from `FoldMoments` has no rows to read.
+  [[nodiscard]] TrainingRows copy_rows() const;
 
   // The rest serves foldwise's own solvers and searches. Summaries are of the columns before the map.
 

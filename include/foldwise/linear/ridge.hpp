@@ -28,6 +28,7 @@ struct Ridge {
   static constexpr bool thread_safe = true;
   static constexpr bool accepts_sparse = true;
   static constexpr bool accepts_multiple_targets = true;
+  static constexpr bool leave_one_out_refits_map = true;
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit_in(const detail::FitContext& context, const X& x, const Y& y) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/rows.hpp>
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/summarise.hpp>
 #include <foldwise/extending/training_set.hpp>
@@ -38,6 +39,23 @@ FOLDWISE_ENTRY Moments TrainingSet::moments() const {
           to_matrix(all.block(0, 0, p, p)),
           to_matrix(all.block(0, p, p, targets())),
           to_matrix(all.block(p, p, targets(), targets()))};
+}
+
+FOLDWISE_ENTRY TrainingRows TrainingSet::copy_rows() const {
+  using namespace detail;
+  const IndexSpan chosen = row_indices();
+  check_memory(data_.caller, "a copy of the training rows", bytes_of(rows(), data_.columns()), data_.memory_limit);
+  TrainingRows copy{{chosen.begin(), chosen.end()},
+                    MatrixXd(rows(), features()),
+                    MatrixXd(rows(), targets()),
+                    data_.weights_of(chosen)};
+  const Indices columns = consecutive(data_.columns());
+  data_.read(chosen, slice(columns, 0, features()), view(copy.X));
+  data_.read(chosen, slice(columns, features(), targets()), view(copy.y));
+  for (Index j = 0; j < map_.scale.size(); ++j) {
+    for (Index i = 0; i < rows(); ++i) copy.X(i, j) = (copy.X(i, j) - map_.shift[j]) * map_.scale[j];
+  }
+  return copy;
 }
 
 FOLDWISE_ENTRY void TrainingSet::set_map(AffineMap map) {

@@ -53,7 +53,7 @@ CandidatePath path_without_candidates(const Steps& steps, Index inputs) {
   }
   path.solve = [last = last_of(steps)](const TrainingSet& set, std::span<const double> values,
                                        const SolveOptions& options) { return solve_at(last, set, values, options); };
-  if constexpr (LeaveOneOutEstimator<Last>)
+  if constexpr (LeaveOneOutEstimator<Last> && (!Chain<Steps>::maps || RefitsMap<Last>))
     path.leave_one_out = [last = last_of(steps)](const LeaveOneOutRequest& request) { last.leave_one_out(request); };
   return path;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/errors.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/distributed/fold_moments.hpp>
 
@@ -41,7 +42,7 @@ class SummarisedData {
       return sum([](const auto& fold) { return fold.summary.centre.weight; });
     }
     [[nodiscard]] Indices rows() const override {
-      throw std::logic_error("foldwise: summarised rows cannot be listed");
+      throw InvalidArgument("foldwise: the estimator asks for rows, but FoldMoments keeps only their moments");
     }
 
     [[nodiscard]] std::optional<MomentSummary> moments(Index features) const override;
