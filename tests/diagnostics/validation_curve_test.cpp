@@ -52,9 +52,11 @@ TEST_CASE("A validation curve's band is the standard error of the search") {
   const auto curve = fw::validation_curve(grid, problem.X, problem.y, fw::KFold{}, options_for(problem));
   const auto search = fw::grid_search(grid, problem.X, problem.y, fw::KFold{}, options_for(problem));
   CHECK(relative_error(curve.validation.standard_error, search.standard_errors()) < 1e-12);
-  const auto chart = fw::detail::drawing::chart_of("test", curve, {});
-  const auto& band = chart.series.front();
-  CHECK(relative_error(band.upper[0] - band.lower[0], 2 * search.standard_errors()(0)) < 1e-12);
+  auto changed = curve;
+  changed.validation.deviation *= 2;
+  CHECK(fw::to_svg(changed) == fw::to_svg(curve));
+  changed.validation.standard_error *= 2;
+  CHECK(fw::to_svg(changed) != fw::to_svg(curve));
 }
 
 }  // namespace validation_curve_test

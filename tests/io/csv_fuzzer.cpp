@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <foldwise/detail/csv/text.hpp>
 #include <foldwise/io/csv.hpp>
 #include <sstream>
 #include <string>

@@ -1,4 +1,4 @@
-#include <foldwise/io/csv_writer.hpp>
+#include <foldwise/io/csv_export.hpp>
 #include <limits>
 
 #include "support/test.hpp"

@@ -48,6 +48,26 @@ struct Annotated {
   NLOHMANN_DEFINE_TYPE_INTRUSIVE(Annotated, model, note)
 };
 
+struct Clustered {
+  fw::KMeansModel clusters{MatrixXd::Zero(1, 1)};
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE(Clustered, clusters)
+};
+
+struct Shifted {
+  double shift = 0;
+
+  [[nodiscard]] MatrixXd transform(const MatrixXd& X) const { return X.array() - shift; }
+  [[nodiscard]] static std::vector<std::string> feature_names(std::vector<std::string> names) {
+    for (std::string& name : names) name += " - min";
+    return names;
+  }
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE(Shifted, shift)
+};
+
+struct Shift {
+  [[nodiscard]] static Shifted fit(const MatrixXd& X) { return {X.minCoeff()}; }
+};
+
 std::string fixture(const std::string& name) { return FOLDWISE_TEST_FIXTURES "/models/" + name + ".json"; }
 Json document(const std::string& name) { return Json::parse(std::ifstream(fixture(name))); }
 
@@ -229,6 +249,27 @@ TEST_CASE("Training labels are saved exactly when the file has room for them all
   for (Json& step : expected["model"]["steps"]) step["labels"] = Json::array();
   CHECK(Json::parse(file.text()) == expected);
   CHECK(Json(model)["steps"][0]["labels"].size() == 5);
+}
+
+TEST_CASE("Training labels inside a user's type are left out too if the file has no room") {
+  const Clustered model{fw::KMeansModel(MatrixXd::Zero(11, 2), Eigen::VectorXi{{0, 9, 10}})};
+  const File file;
+  fw::save(file.path, model);
+  const fw::Index size = std::ssize(file.text());
+  fw::detail::json::save_model(file.path, model, nullptr, size);
+  CHECK(fw::load<Clustered>(file.path).clusters.labels().size() == 3);
+  fw::detail::json::save_model(file.path, model, nullptr, size - 1);
+  CHECK(fw::load<Clustered>(file.path).clusters.labels().size() == 0);
+}
+
+TEST_CASE("A pipeline with a user's transformer is saved, and names its features") {
+  const fw::Pipeline pipeline{Shift{}, fw::Ridge{}};
+  const auto model = pipeline.fit(rows(), vector_of({1, 2}));
+  const File file;
+  fw::save(file.path, model);
+  const auto loaded = fw::load<fw::ModelOf<decltype(pipeline)>>(file.path);
+  CHECK(same_bits(loaded.predict(rows()), model.predict(rows())));
+  CHECK(loaded.feature_names({"a", "b"}) == std::vector<std::string>{"a - min", "b - min"});
 }
 
 TEST_CASE("Every finite double keeps its bits") {

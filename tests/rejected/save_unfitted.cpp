@@ -1,4 +1,4 @@
-// Error: foldwise: save and load need a fitted model
+// Error: foldwise: this estimator is not fitted
 
 #include <foldwise/io/json.hpp>
 

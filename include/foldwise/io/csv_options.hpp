@@ -6,17 +6,17 @@
 
 namespace foldwise {
 
-/// Settles what a file leaves open. What is not set is detected from the start of the file.
+/// How to read a CSV file. What is not set is detected from the start of the file.
 struct CsvOptions {
-  /// Detected among comma, semicolon and tab. Any ASCII punctuation but the double quote will do, or a space.
+  /// The delimiter is detected among comma, semicolon and tab. You may set a space, or any ASCII punctuation but `"`.
   char delimiter = 0;
-  /// '.' or ','.
+  /// The decimal mark is '.' or ','.
   char decimal = 0;
-  /// What stands between groups of three digits: ',', '.', '\'' or ' '. Never detected.
+  /// The thousands separator is ',', '.', '\'' or ' '. It is never detected.
   char thousands = 0;
   /// Whether the first row names the columns. If this is set, no title is looked for.
   std::optional<bool> header = std::nullopt;
-  /// Lines to pass over unread.
+  /// The number of lines to skip at the start of the file.
   Index skip_lines = 0;
   /// The cells that count as missing, besides empty ones. A number matches by value: -999 also marks -999.0.
   std::vector<std::string> missing = {"NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"};

@@ -2,50 +2,12 @@
 
 // Saving and loading fitted models. This header needs nlohmann/json 3.11, so foldwise.hpp leaves it out.
 
-#include <filesystem>
 #include <foldwise/detail/json/document.hpp>
 #include <foldwise/detail/json/linear_codecs.hpp>
-#include <foldwise/detail/json/pipeline_codec.hpp>
-#include <foldwise/detail/json/print.hpp>
-#include <foldwise/detail/json/schema_codec.hpp>
 #include <foldwise/detail/json/step_codecs.hpp>
 #include <foldwise/detail/json/wrapper_codecs.hpp>
 
 namespace foldwise {
-namespace detail::json {
-
-template <class Model>
-auto read_file_model(const Node& file) {
-  auto model = read_model<Model>(file.member("model"));
-  check_schema(file, json::inputs_of(model), json::labels_of(model));
-  return model;
-}
-
-/// Training labels are kept if the file then takes at most `room` bytes.
-template <class Model>
-void save_model(const std::filesystem::path& path, const Model& model, const Schema* schema,
-                Index room = ModelFile::most_bytes) {
-  Context context = context_of("save", path);
-  Json document;
-  std::string text;
-  const auto compose = [&] {
-    document = document_of(json::write_model(model));
-    if (schema != nullptr) document["schema"] = write_schema(*schema);
-    text = Printer(context.origin).text_of(document);
-  };
-  // The first draft has no labels, so that those that do not fit never take memory.
-  Index label_bytes = 0;
-  {
-    OmittedLabels omitted;
-    compose();
-    label_bytes = omitted.bytes();
-  }
-  if (label_bytes > 0 && std::ssize(text) + label_bytes <= room) compose();
-  read_file_model<Model>(Node(document, context));  // What would not load must not replace a file that does.
-  write_file("save", path, text);
-}
-
-}  // namespace detail::json
 
 /// Writes a fitted model or step: one of foldwise's, or a type with nlohmann's `to_json` and `from_json`. A failure
 /// leaves the old file whole; it throws `InvalidArgument` for a bad model, and `std::system_error` if writing fails.
@@ -86,7 +48,10 @@ template <std::move_constructible Model>
 /// Lets a user's `to_json` and `from_json` treat foldwise's models as any other value.
 template <foldwise::detail::json::HasCodec Model>
 struct nlohmann::adl_serializer<Model, void> {
-  static void to_json(nlohmann::json& value, const Model& model) { value = foldwise::detail::json::write_model(model); }
+  static void to_json(nlohmann::json& value, const Model& model) {
+    foldwise::detail::json::TrainingLabels labels;
+    value = foldwise::detail::json::write_model(model, labels);
+  }
 
   static Model from_json(const nlohmann::json& value) {
     foldwise::detail::json::Context context{"from_json"};

@@ -19,7 +19,7 @@ struct Schema {
   std::vector<Column> features = {};
   /// A category becomes class labels: the positions of its levels. The name is empty if there is no target.
   Column target = {};
-  /// Marks of a missing cell, such as "-999", that hold in any table besides those it was read with.
+  /// These markers of a missing cell, such as "-999", apply to any table, in addition to those it was read with.
   std::vector<std::string> missing = {};
 
   /// The most levels that `Table::schema` gives a column.
@@ -45,7 +45,7 @@ struct Schema {
     return detail::at(target.levels, label);
   }
 
-  /// The same for each of a classifier's predictions.
+  /// The `class_name` of each of a classifier's predictions.
   [[nodiscard]] std::vector<std::string> class_names(const Eigen::VectorXi& labels) const {
     std::vector<std::string> names(detail::to_size(labels.size()));
     for (Index i = 0; i < labels.size(); ++i) detail::at(names, i) = class_name(labels[i]);

@@ -4,56 +4,26 @@
 #include <foldwise/detail/csv/records.hpp>
 #include <foldwise/io/csv_options.hpp>
 #include <foldwise/io/schema.hpp>
+#include <map>
+#include <memory>
 
-namespace foldwise {
-
-namespace detail::csv {
+namespace foldwise::detail::csv {
 
 using Rows = std::vector<const Record*>;
 
-/// Finds the positions of texts by bisection.
-class Lookup {
- public:
-  struct Entry {
-    std::string text;
-    Index position = 0;
-  };
-
-  Lookup() = default;
-  explicit Lookup(const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) entries_.push_back({text, std::ssize(entries_)});
-    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
-      return a.text != b.text ? a.text < b.text : a.position < b.position;
-    });
-  }
-
-  [[nodiscard]] std::span<const Entry> find(std::string_view text) const {
-    const Entry* const end = entries_.data() + entries_.size();
-    const Entry* first = std::partition_point(entries_.data(), end, [&](const Entry& e) { return e.text < text; });
-    const Entry* last = first;
-    while (last != end && last->text == text) ++last;
-    return {first, last};
-  }
-
- private:
-  std::vector<Entry> entries_;
-};
+/// Maps texts to their positions in a list. Equal texts keep their order.
+using Lookup = std::multimap<std::string, Index>;
 
 /// What all the rows of a file share.
-struct Heading {
+struct FileLayout {
   std::string path;
-  /// The header's line, or 0.
-  Index line = 0;
-  /// A later line that looks like a header too, or 0.
-  Index rival_line = 0;
-  /// The first line that can hold a row.
-  Index body_line = 1;
+  Index line = 0;               ///< The header's line, or 0 if there is no header.
+  Index other_header_line = 0;  ///< A later line that looks like a header too, or 0.
+  Index body_line = 1;          ///< The first line that can hold a row.
   std::vector<std::string> names;
   Lookup lower_names;
-  /// As the options give it.
-  Notation notation;
-  /// The decimal mark of each column.
-  std::string decimals;
+  Notation notation;     ///< The notation that the options give.
+  std::string decimals;  ///< The decimal mark of each column.
   Markers markers;
 
   [[nodiscard]] Notation notation_of(Index j) const {
@@ -64,20 +34,20 @@ struct Heading {
     return join({caller, path.empty() ? "" : ": ", path});
   }
 
-  /// A name in its own letter case comes before one in another.
+  /// Finds a column by its name. A match in the same letter case is preferred to one in another.
   [[nodiscard]] Index position(std::string_view caller, std::string_view name) const {
     Indices exact;
     Indices similar;
-    for (const Lookup::Entry& entry : lower_names.find(lower_case(trim(name))))
-      (at(names, entry.position) == trim(name) ? exact : similar).push_back(entry.position);
+    for (auto [entry, end] = lower_names.equal_range(lower_case(trim(name))); entry != end; ++entry)
+      (at(names, entry->second) == trim(name) ? exact : similar).push_back(entry->second);
     const Indices& found = exact.empty() ? similar : exact;
     if (found.empty()) {
       reject(place(caller), "there is no column ", excerpt(name), "; ",
              line > 0 ? join({"the header on line ", line, " has "}) : "no header was found, so the columns are ",
              excerpts(names), names.size() == 1 ? "; if that is several columns, set CsvOptions::delimiter" : "",
-             rival_line > 0
-                 ? join({"; if line ", rival_line, " is the header, set CsvOptions::skip_lines to ", rival_line - 1})
-                 : "");
+             other_header_line > 0 ? join({"; if line ", other_header_line,
+                                           " is the header, set CsvOptions::skip_lines to ", other_header_line - 1})
+                                   : "");
     }
     if (found.size() > 1) {
       reject(place(caller), "the name ", excerpt(name), " is ambiguous: columns ", found[0] + 1, " and ", found[1] + 1,
@@ -90,38 +60,34 @@ struct Heading {
 /// Interprets the cells of one column, on behalf of the public function `caller`.
 class ColumnReader {
  public:
-  /// It borrows `heading` and `markers`.
-  ColumnReader(std::string_view caller, const Heading& heading, std::string_view name, const Markers& markers)
+  /// The reader borrows `layout`, `markers` and `levels`. A numeric column has no levels.
+  ColumnReader(std::string_view caller, const FileLayout& layout, std::string_view name, const Markers& markers,
+               std::span<const std::string> levels = {})
       : caller_(caller),
-        heading_(&heading),
+        layout_(&layout),
         markers_(&markers),
-        j_(heading.position(caller, name)),
-        notation_(heading.notation_of(j_)),
-        plain_(notation_.thousands == 0 && !markers.has_numbers()) {}
+        levels_(levels),
+        j_(layout.position(caller, name)),
+        notation_(layout.notation_of(j_)),
+        plain_(levels.empty() && notation_.thousands == 0 && !markers.has_numbers()) {
+    for (const std::string& level : levels) positions_.emplace(level, std::ssize(positions_));
+  }
 
   [[nodiscard]] Index position() const { return j_; }
-  [[nodiscard]] bool is_missing(const Record& row) const { return markers_->is_missing(row.bare(j_), notation_); }
+  [[nodiscard]] bool is_missing(const Record& row) const { return markers_->is_missing(row.content(j_), notation_); }
 
-  /// Equal for cells that are the same number, or the same text but for its spelling.
+  /// Two cells have the same key if they are the same number, or texts with the same `spelling_key`.
   [[nodiscard]] std::string key(const Record& row) const {
-    const double value = notation_.number(row.bare(j_));
-    // Longer identifiers would be merged by rounding.
-    return std::abs(value) < 0x1p53 ? to_exact_text(value == 0 ? 0 : value) : spelling_key(row.name(j_));
+    const double number = notation_.number(row.content(j_));
+    // Identifiers from 2^53 on stay text, because rounding would merge them.
+    return std::abs(number) < 0x1p53 ? to_exact_text(number == 0 ? 0 : number) : spelling_key(row.name(j_));
   }
 
-  [[nodiscard]] double number(const Record& row, Missing missing) const {
-    // With no decimal mark known, this reads the numbers that have none.
-    const double value = plain_ ? parse_number(row.raw(j_), notation_.decimal, row.starts[j_]) : not_a_number;
-    return is_finite(value) ? value : unusual_number(row, missing);
-  }
-
-  /// The position of the cell among the levels, or -1 if it is missing.
-  [[nodiscard]] Index level(const Record& row, const Column& column, const Lookup& levels, Missing missing) const {
-    const auto found = levels.find(row.name(j_));
-    if (!found.empty()) return found[0].position;
-    if (!is_missing(row)) reject_cell(row, join({" is an unseen level; the levels are ", excerpts(column.levels)}));
-    check_allowed(row, missing);
-    return -1;
+  /// The cell's number, or its position among the levels. A missing cell that is kept is NaN.
+  [[nodiscard]] double value(const Record& row, Missing missing) const {
+    // If the column's decimal mark is unknown, the fast path still reads the numbers that have none.
+    const double number = plain_ ? parse_number(row.raw(j_), notation_.decimal, row.starts[j_]) : not_a_number;
+    return is_finite(number) ? number : checked_value(row, missing);
   }
 
   /// A column is numeric unless text has both the most cells and at least as many distinct ones. Prices and percentages
@@ -129,24 +95,24 @@ class ColumnReader {
   [[nodiscard]] bool is_numeric(const Rows& rows) const {
     const auto vote = [](std::string_view cell) { return looks_numeric(cell) || is_amount(cell) ? 1 : -1; };
     Index balance = 0;
-    for (const Record* row : rows) balance += is_missing(*row) ? 0 : vote(row->bare(j_));
+    for (const Record* row : rows) balance += is_missing(*row) ? 0 : vote(row->content(j_));
     if (balance >= 0) return true;
     balance = 0;
-    for (const std::string& value : distinct(rows)) balance += vote(value);
+    for (const std::string& text : distinct(rows)) balance += vote(text);
     return balance > 0;
   }
 
-  /// The column as its cells show it to be, or as a category if it is `declared` one.
+  /// Describes the column as numeric or as a category: as its cells show, unless it is `declared` a category.
   [[nodiscard]] Column describe(const Rows& rows, bool declared) const {
-    Column column{.name = at(heading_->names, j_)};
+    Column column{.name = at(layout_->names, j_)};
     if (!declared && is_numeric(rows)) {
-      for (const Record* row : rows) static_cast<void>(number(*row, Missing::keep));
+      for (const Record* row : rows) static_cast<void>(value(*row, Missing::keep));
       return column;
     }
     column.levels = distinct(rows);
-    if (column.levels.empty()) reject(heading_->place(caller_), "column ", excerpt(column.name), " has no values");
+    if (column.levels.empty()) reject(layout_->place(caller_), "column ", excerpt(column.name), " has no values");
     if (std::ssize(column.levels) > Schema::most_levels) {
-      reject(heading_->place(caller_), "column ", excerpt(column.name), " has more than ", Schema::most_levels,
+      reject(layout_->place(caller_), "column ", excerpt(column.name), " has more than ", Schema::most_levels,
              " levels, which is the limit: ", excerpts(column.levels));
     }
     if (!declared) check_spellings(rows, column.levels);
@@ -154,64 +120,84 @@ class ColumnReader {
   }
 
  private:
-  [[nodiscard]] FOLDWISE_OUT_OF_LINE double unusual_number(const Record& row, Missing missing) const {
-    const std::string_view cell = row.bare(j_);
-    if (is_missing(row)) {
-      check_allowed(row, missing);
-      return not_a_number;
+  [[nodiscard]] FOLDWISE_OUT_OF_LINE double checked_value(const Record& row, Missing missing) const {
+    if (!levels_.empty()) {
+      const auto [found, end] = positions_.equal_range(row.name(j_));
+      if (found != end) return to_double(found->second);
     }
-    const double value = notation_.number(cell);
-    if (!is_finite(value)) reject_cell(row, notation_.complaint(cell));
-    return value;
+    if (is_missing(row)) {
+      if (missing == Missing::keep) return not_a_number;
+      reject_cell(row, " is a missing value; use drop_missing, or Missing::keep with a MeanImputer");
+    }
+    if (!levels_.empty()) reject_cell(row, join({" is an unseen level; the levels are ", excerpts(levels_)}));
+    const double number = notation_.number(row.content(j_));
+    if (!is_finite(number)) reject_cell(row, notation_.complaint(row.content(j_)));
+    return number;
   }
 
-  /// The values in ascending order, up to one past the limit.
+  /// The distinct cells in ascending order. The search stops once there are more than `Schema::most_levels`.
   [[nodiscard]] std::vector<std::string> distinct(const Rows& rows) const {
-    std::vector<std::string> values;
+    Lookup seen;
     for (const Record* row : rows) {
-      if (is_missing(*row)) continue;
-      const std::string value = row->name(j_);
-      const auto place = std::lower_bound(values.begin(), values.end(), value);
-      if (place == values.end() || *place != value) values.insert(place, value);
-      if (std::ssize(values) > Schema::most_levels) break;
+      if (!is_missing(*row) && !seen.contains(row->name(j_))) seen.emplace(row->name(j_), 0);
+      if (std::ssize(seen) > Schema::most_levels) break;
     }
-    return values;
+    std::vector<std::string> texts;
+    for (const auto& entry : seen) texts.push_back(entry.first);
+    return texts;
   }
 
   /// Levels that differ only in how they were typed are more likely a slip than two categories.
   void check_spellings(const Rows& rows, const std::vector<std::string>& levels) const {
-    std::vector<std::string> keys = levels;
-    for (std::string& key : keys) key = spelling_key(key);
-    const Lookup lookup(keys);
-    for (const std::string& key : keys) {
-      const auto alike = lookup.find(key);
-      if (alike.size() == 1) continue;
-      for (const Record* row : rows) {
-        if (row->name(j_) != at(levels, alike[1].position)) continue;
-        reject_cell(*row, join({" is also spelled ", excerpt(at(levels, alike[0].position)),
-                                "; correct one, or list the column among the categories to keep both"}));
+    Lookup keys;
+    for (const std::string& level : levels) {
+      if (const auto alike = keys.find(spelling_key(level)); alike != keys.end()) {
+        std::size_t i = 0;
+        while (rows[i]->name(j_) != level) ++i;
+        reject_cell(*rows[i], join({" is also spelled ", excerpt(at(levels, alike->second)),
+                                    "; correct one, or list the column among the categories to keep both"}));
       }
+      keys.emplace(spelling_key(level), std::ssize(keys));
     }
-  }
-
-  void check_allowed(const Record& row, Missing missing) const {
-    if (missing == Missing::error)
-      reject_cell(row, " is a missing value; use drop_missing, or Missing::keep with a MeanImputer");
   }
 
   [[noreturn]] void reject_cell(const Record& row, std::string_view complaint) const {
     const Index line = row.line + count_line_ends(row.whole().substr(0, row.starts[j_] - row.starts[0]));
-    reject(heading_->place(caller_), "line ", line, ", column ", excerpt(at(heading_->names, j_)), ": ",
+    reject(layout_->place(caller_), "line ", line, ", column ", excerpt(at(layout_->names, j_)), ": ",
            excerpt(row.name(j_)), complaint);
   }
 
   std::string_view caller_;
-  const Heading* heading_;
+  const FileLayout* layout_;
   const Markers* markers_;
+  std::span<const std::string> levels_;
+  Lookup positions_;
   Index j_;
   Notation notation_;
-  bool plain_;  // whether whatever parses as a number is that number
+  bool plain_;  // Any cell that parses as a number is that number.
 };
 
-}  // namespace detail::csv
-}  // namespace foldwise
+/// The contents of a `Table`. The rows point into the blocks.
+struct TableData {
+  std::shared_ptr<const FileLayout> layout;
+  std::vector<std::shared_ptr<const Block>> blocks = {};
+  Rows rows = {};
+
+  [[nodiscard]] ColumnReader column(std::string_view caller, std::string_view name) const {
+    return {caller, *layout, name, layout->markers};
+  }
+
+  [[nodiscard]] const Record& record(std::string_view caller, Index i) const {
+    if (i < 0 || i >= std::ssize(rows)) reject(caller, "there is no row ", i, " in a table of ", rows.size(), " rows");
+    return *at(rows, i);
+  }
+
+  [[nodiscard]] VectorXd values(const Column& wanted, Missing missing, const Markers& markers) const {
+    const ColumnReader cells("Table::vector", *layout, wanted.name, markers, wanted.levels);
+    VectorXd y(std::ssize(rows));
+    for (Index i = 0; i < y.size(); ++i) y[i] = cells.value(*at(rows, i), missing);
+    return y;
+  }
+};
+
+}  // namespace foldwise::detail::csv

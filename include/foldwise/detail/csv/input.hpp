@@ -1,16 +1,13 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdio>
-#include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/csv/records.hpp>
+#include <foldwise/detail/files/file.hpp>
 #include <foldwise/io/csv_options.hpp>
 #include <istream>
-#include <memory>
 
 namespace foldwise::detail::csv {
 
-/// A file or a stream, read as blocks of UTF-8 text. The blocks depend on the bytes alone.
+/// Reads a file or a stream as blocks of UTF-8 text. Where a block ends depends only on the bytes of the input.
 class Input {
  public:
   Input(std::string_view caller, const std::string& path) : path_(path), place_(join({caller, ": ", path})) {
@@ -22,9 +19,9 @@ class Input {
     if (!stream) reject(place_, "the stream cannot be read; it is not open, or has failed");
   }
 
-  /// Empty for a stream.
+  /// The path is empty for a stream.
   [[nodiscard]] const std::string& path() const { return path_; }
-  /// The caller and the path, with which messages start.
+  /// Error messages start with this text, which names the caller and the path.
   [[nodiscard]] const std::string& place() const { return place_; }
 
   /// Passes over a byte order mark and `lines` lines.
@@ -48,29 +45,27 @@ class Input {
     text_.erase(0, i);
   }
 
-  /// Reads on until a few records are in view, unless they are very long.
+  /// Reads on until the buffer holds a few records, unless they are very long.
   void look_ahead(char delimiter) {
     check_encoding();
-    while (!ended_ && std::ssize(text_) < 2 * CsvOptions::longest_line && peek(delimiter).all().size() < 8) {
+    while (!ended_ && std::ssize(text_) < 2 * CsvOptions::longest_line && peek(delimiter).records().size() < 8) {
       read_more();
       check_encoding();
     }
   }
 
-  /// The records in view, which stay unread.
-  [[nodiscard]] Records peek(char delimiter) const { return {text_, delimiter, line_, ended_}; }
+  /// Splits the buffer into records without consuming it.
+  [[nodiscard]] Block peek(char delimiter) const { return {text_, delimiter, line_, ended_}; }
 
-  /// The next block that has records, or null.
+  /// Returns the next block that has records, or null at the end.
   std::shared_ptr<const Block> next(char delimiter) {
     while (!ended_ || !text_.empty()) {
-      if (std::exchange(spent_, true)) read_more();
+      if (std::exchange(needs_more_, true)) read_more();
       check_encoding();
-      const auto block = std::make_shared<Block>();
-      block->text = std::move(text_);
-      block->records = {block->text, delimiter, line_, ended_};
-      text_ = block->text.substr(block->records.consumed());
-      line_ = block->records.next_line();
-      if (!block->records.all().empty()) return block;
+      auto block = std::make_shared<Block>(std::move(text_), delimiter, line_, ended_);
+      text_ = block->rest();
+      line_ = block->next_line();
+      if (!block->records().empty()) return block;
       check_length(text_.size() - (text_.ends_with('\r') ? 1 : 0), line_);
     }
     return nullptr;
@@ -87,7 +82,7 @@ class Input {
   /// At least doubles the text, so that a long line is scanned only a few times.
   void read_more() {
     const std::size_t wanted = std::max<std::size_t>(text_.size(), 1U << 18U);
-    constexpr std::size_t probe = 1024;  // so that a tiny file needs no large buffer
+    constexpr std::size_t probe = 1024;  // A first small read spares a tiny file the large buffer.
     append(probe);
     append(wanted - probe);
   }
@@ -107,9 +102,9 @@ class Input {
 
   void check_encoding() const {
     const std::size_t i = find_bad_byte(text_);
-    if (i == nowhere) return;
+    if (i == npos) return;
     // The rest of a character may follow. Its record is not whole, so it will be checked again.
-    if (!ended_ && i + 4 > text_.size() && text_.find_first_of("\r\n", i) == nowhere) return;
+    if (!ended_ && i + 4 > text_.size() && text_.find_first_of("\r\n", i) == npos) return;
     const Index line = line_ + count_line_ends({text_.data(), i});
     if (text_[i] == 0)
       reject(place_, "line ", line, " has a NUL byte, as UTF-16 and binary files do; save it as UTF-8");
@@ -118,21 +113,15 @@ class Input {
            hex.substr(byte_of(text_[i]) % 16, 1), "); save it as UTF-8");
   }
 
-  [[noreturn]] void reject_unreadable() const {
-    reject(place_, "cannot read the file: ", std::generic_category().message(errno));
-  }
-
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
+  [[noreturn]] void reject_unreadable() const { reject(place_, "cannot read the file: ", last_error().message()); }
 
   std::string path_;
   std::string place_;
-  std::unique_ptr<std::FILE, Closer> file_;
+  OpenFile file_;
   std::istream* stream_ = nullptr;
-  std::string text_;    // read, but in no block yet
-  Index line_ = 1;      // on which it starts
-  bool spent_ = false;  // whether it is known to hold no whole record
+  std::string text_;         // This has been read, but is in no block yet.
+  Index line_ = 1;           // `text_` starts on this line.
+  bool needs_more_ = false;  // `text_` is known to hold no whole record.
   bool ended_ = false;
 };
 

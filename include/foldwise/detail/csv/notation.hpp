@@ -15,10 +15,10 @@ FOLDWISE_OUT_OF_LINE inline bool is_amount(std::string_view text) {
   };
   if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
   for (const std::string_view sign : {"%", "$", "US$", "R$", "A$", "C$", "\xC2\xA2", "\xC2\xA3", "\xC2\xA5"}) {
-    if (const std::size_t start = text.find(sign); start != nowhere && without(start, sign.size())) return true;
+    if (const std::size_t start = text.find(sign); start != npos && without(start, sign.size())) return true;
   }
   // Unicode's currency symbols, from U+20A0 on, with the euro among them.
-  if (const std::size_t start = text.find("\xE2\x82"); start != nowhere && start + 2 < text.size())
+  if (const std::size_t start = text.find("\xE2\x82"); start != npos && start + 2 < text.size())
     return byte_of(text[start + 2]) >= 0xA0 && without(start, 3);
   const auto is_code = [](std::string_view word) {
     constexpr std::array codes{"USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "INR", "kr"};
@@ -26,26 +26,26 @@ FOLDWISE_OUT_OF_LINE inline bool is_amount(std::string_view text) {
   };
   const std::size_t first = text.find(' ');
   const std::size_t last = text.rfind(' ');
-  return first != nowhere && ((is_code(text.substr(0, first)) && without(0, first)) ||
-                              (is_code(text.substr(last + 1)) && without(last, text.size() - last)));
+  return first != npos && ((is_code(text.substr(0, first)) && without(0, first)) ||
+                           (is_code(text.substr(last + 1)) && without(last, text.size() - last)));
 }
 
 struct Notation {
-  /// 0 if the file does not show it. Each cell must then prove its own.
+  /// The decimal mark is 0 if the file does not show it. A cell is then read only if its own mark is unambiguous.
   char decimal = 0;
   char thousands = 0;
   bool is_decimal_given = false;
 
-  /// Not finite unless the text is a number in this notation.
+  /// The result is not finite unless the text is a number in this notation.
   [[nodiscard]] double number(std::string_view text) const {
     const std::string plain = thousands != 0 ? ungroup(text, thousands) : std::string();
     if (!plain.empty()) text = plain;
     if (decimal != 0) return parse_number(text, decimal);
-    const char mark = text.find(',') != nowhere ? ',' : '.';
+    const char mark = text.find(',') != npos ? ',' : '.';
     return ungroup(text, mark).empty() ? parse_number(text, mark) : not_a_number;
   }
 
-  /// Why `number` is not finite.
+  /// Explains why `number(text)` is not finite.
   [[nodiscard]] const char* complaint(std::string_view text) const {
     if (is_infinite(number(text))) return " is too large for a double";
     if (is_amount(text)) return " is not a number: it has a currency or percent sign; remove the signs from the file";
@@ -62,9 +62,8 @@ struct Notation {
 class Markers {
  public:
   Markers() = default;
-  Markers(const std::vector<std::string>& texts, const Notation& notation) { add(texts, notation); }
-
-  void add(const std::vector<std::string>& texts, const Notation& notation) {
+  Markers(const std::vector<std::string>& texts, const Notation& notation, const Markers& inherited = Markers())
+      : Markers(inherited) {
     for (const std::string& text : texts) {
       const std::string& marker = texts_.emplace_back(trim(text));
       const double value = value_of(marker, notation);

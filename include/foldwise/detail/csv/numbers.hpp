@@ -22,7 +22,7 @@ FOLDWISE_OUT_OF_LINE inline double round_by_strtod(std::string_view mantissa, st
   return std::strtod(plain.c_str(), nullptr);
 }
 
-/// The same for a well-formed unsigned `number`, whose first `length` characters are the mantissa.
+/// Correctly rounds a well-formed unsigned `number`, whose first `length` characters are the mantissa.
 FOLDWISE_OUT_OF_LINE inline double round_long_number(std::string_view number, std::size_t length,
                                                      std::int64_t exponent) {
 #if defined(__cpp_lib_to_chars)  // libc++ does not define it
@@ -32,7 +32,7 @@ FOLDWISE_OUT_OF_LINE inline double round_long_number(std::string_view number, st
   };
   double value = 0;
   const std::size_t comma = number.find(',');
-  if (comma == nowhere ? convert(number, value) : convert(std::string(number).replace(comma, 1, 1, '.'), value))
+  if (comma == npos ? convert(number, value) : convert(std::string(number).replace(comma, 1, 1, '.'), value))
     return value;
 #endif
   return round_by_strtod(number.substr(0, length), exponent);
@@ -58,11 +58,11 @@ inline double parse_number(std::string_view text, char mark, std::size_t margin 
   const char* const end = p + text.size();
   const auto read_sign = [&] {
     if (p == end) return 1;
-    const int minus = static_cast<int>(*p == '-');  // in arithmetic, since a branch could not be predicted
+    const int minus = static_cast<int>(*p == '-');  // A branch on the sign could not be predicted.
     p += minus + static_cast<int>(*p == '+');
     return 1 - 2 * minus;
   };
-  std::uint64_t integer = 0;  // wraps after 19 digits, and is then not used
+  std::uint64_t integer = 0;  // This wraps around after 19 digits, and is then not used.
   const auto read_digits = [&] {
     const char* const first = p;
     for (; p != end && is_digit(*p); ++p) integer = 10 * integer + byte_of(*p) - '0';
@@ -108,7 +108,7 @@ inline double parse_number(std::string_view text, char mark, std::size_t margin 
   return exponent < 0 ? value / at(powers, -exponent) : value * at(powers, exponent);
 }
 
-/// Where the digits are in groups of three, such as 12,345.6, the text without the separators. Otherwise empty.
+/// Removes the separators from digits in groups of three, such as 12,345.6. Any other text gives an empty result.
 FOLDWISE_OUT_OF_LINE inline std::string ungroup(std::string_view text, char separator) {
   const auto separator_length = [&]() -> std::size_t {
     if (text.starts_with(separator)) return 1;
@@ -144,13 +144,13 @@ inline bool looks_numeric(std::string_view text) {
 
 /// Whether the text can only be a number with `mark` as its decimal mark: 1,5 and 0,125, but not 1,125.
 inline bool proves_mark(std::string_view text, char mark) {
-  return text.find(mark) != nowhere && !is_nan(parse_number(text, mark)) && ungroup(text, mark).empty();
+  return text.find(mark) != npos && !is_nan(parse_number(text, mark)) && ungroup(text, mark).empty();
 }
 
-/// Digits alone, after any sign.
+/// Whether the text has only digits, after an optional sign.
 inline bool is_integer_text(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  return !text.empty() && text.find_first_not_of("0123456789") == nowhere;
+  return !text.empty() && text.find_first_not_of("0123456789") == npos;
 }
 
 }  // namespace foldwise::detail::csv

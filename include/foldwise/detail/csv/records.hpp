@@ -3,7 +3,6 @@
 #include <array>
 #include <foldwise/detail/base/numbers.hpp>
 #include <foldwise/detail/csv/text.hpp>
-#include <span>
 
 namespace foldwise::detail::csv {
 
@@ -25,7 +24,7 @@ struct Record {
   [[nodiscard]] Index next_line() const { return line + 1 + count_line_ends(whole()); }
 
   /// A cell without quotes or spaces around it. Quotes inside are still doubled.
-  [[nodiscard]] std::string_view bare(Index j) const {
+  [[nodiscard]] std::string_view content(Index j) const {
     const std::string_view cell = trim(raw(j));
     return cell.size() > 1 && cell.front() == '"' ? trim(cell.substr(1, cell.size() - 2)) : cell;
   }
@@ -43,9 +42,9 @@ struct Record {
   [[nodiscard]] std::string name(Index j) const { return std::string(trim(unescaped(j))); }
 
   /// The number of cells up to the last that is not empty.
-  [[nodiscard]] Index extent() const {
+  [[nodiscard]] Index filled_width() const {
     Index count = cells;
-    while (count > 0 && bare(count - 1).empty()) --count;
+    while (count > 0 && content(count - 1).empty()) --count;
     return count;
   }
 };
@@ -65,29 +64,27 @@ inline std::size_t find_cell_end(std::string_view text, std::size_t i, char deli
   return i;
 }
 
-/// The whole records at the start of a text, blank ones left out. It borrows the text.
-class Records {
+/// A piece of a file, and the complete records at its start, without the blank ones. The records point into the block.
+class Block {
  public:
-  Records() = default;
-
   /// The text starts on `line`. Unless it is `final`, more may follow it.
-  Records(std::string_view text, char delimiter, Index line, bool final) : next_line_(line) {
-    starts_.reserve(text.size() / 4);
-    while (consumed_ < text.size() && read_record(text, delimiter, final)) {
+  Block(std::string text, char delimiter, Index line, bool final) : text_(std::move(text)), next_line_(line) {
+    starts_.reserve(text_.size() / 4);
+    while (consumed_ < text_.size() && read_record(text_, delimiter, final)) {
     }
     const std::uint32_t* starts = starts_.data();
     for (Record& record : records_) record.starts = std::exchange(starts, starts + record.cells + 1);
   }
 
-  Records(Records&&) = default;
-  Records& operator=(Records&&) = default;
+  Block(const Block&) = delete;
 
-  [[nodiscard]] std::span<const Record> all() const { return records_; }
-  [[nodiscard]] std::size_t consumed() const { return consumed_; }
+  [[nodiscard]] std::span<const Record> records() const { return records_; }
+  /// The text after the last complete record.
+  [[nodiscard]] std::string rest() const { return text_.substr(consumed_); }
   [[nodiscard]] Index next_line() const { return next_line_; }
 
  private:
-  /// False if the text ends before the record is known to.
+  /// Reads one record. Returns false if it reaches the end of the text and may continue beyond it.
   bool read_record(std::string_view text, char delimiter, bool final) {
     Record record{.text = &text.front(), .line = next_line_};
     const std::size_t first = starts_.size();
@@ -112,7 +109,8 @@ class Records {
     record.starts = &starts_[first];
     record.cells = static_cast<int>(starts_.size() - first - 1);
     // A lone "" is how a file of one column writes an empty cell.
-    if (record.extent() > 0 || record.fault != Record::Fault::none || (record.cells == 1 && record.is_quoted(0))) {
+    if (record.filled_width() > 0 || record.fault != Record::Fault::none ||
+        (record.cells == 1 && record.is_quoted(0))) {
       records_.push_back(record);
     } else {
       starts_.resize(first);
@@ -122,8 +120,8 @@ class Records {
     return true;
   }
 
-  /// Notes the cells from `i` that end before any quote or line end, and returns the start of the next. No branch
-  /// depends on where a delimiter is, which could not be predicted.
+  /// Stores the starts of the cells from `i` on that end before any quote or line end, and returns the start of the
+  /// next cell. No branch depends on where a delimiter is, because that could not be predicted.
   std::size_t pass_plain_cells(std::string_view text, std::size_t i, char delimiter) {
     std::array<std::uint32_t, 256> found;
     for (bool plain = true; plain;) {
@@ -147,7 +145,7 @@ class Records {
   static std::size_t pass_quoted(std::string_view text, std::size_t i, char delimiter, Record::Fault& fault) {
     do {
       i = text.find('"', i + 1);
-      if (i == nowhere) {
+      if (i == npos) {
         fault = Record::Fault::unclosed_quote;
         return text.size();
       }
@@ -157,16 +155,11 @@ class Records {
     return end;
   }
 
+  std::string text_;
   std::vector<std::uint32_t> starts_;
   std::vector<Record> records_;
   std::size_t consumed_ = 0;
   Index next_line_ = 0;
-};
-
-/// A stretch of a file with its records. It stays where it is made, and the tables that use it share it.
-struct Block {
-  std::string text;
-  Records records;
 };
 
 }  // namespace foldwise::detail::csv

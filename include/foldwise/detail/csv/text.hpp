@@ -1,16 +1,13 @@
 #pragma once
 
 #include <cstring>
-#include <foldwise/core/types.hpp>
 #include <foldwise/detail/files/utf8.hpp>
-#include <string>
+#include <span>
 
 namespace foldwise::detail::csv {
 
-inline constexpr std::size_t nowhere = std::string_view::npos;
+inline constexpr std::size_t npos = std::string_view::npos;
 inline constexpr std::string_view no_break_space = "\xC2\xA0";
-
-constexpr unsigned byte_of(char c) { return static_cast<unsigned char>(c); }
 
 /// Text is searched eight bytes at a time.
 inline std::uint64_t word_at(const char* bytes) {
@@ -21,13 +18,13 @@ inline std::uint64_t word_at(const char* bytes) {
 
 constexpr std::uint64_t repeated(unsigned byte) { return std::uint64_t{0x0101010101010101} * byte; }
 
-/// Zero unless a byte of the word is `c`. The lowest bit set is then in the lowest such byte.
+/// Returns zero if no byte of the word is `c`. Otherwise the lowest set bit of the result is in the first such byte.
 constexpr std::uint64_t find_byte(std::uint64_t word, char c) {
   const std::uint64_t difference = word ^ repeated(byte_of(c));
   return (difference - repeated(1)) & ~difference & repeated(0x80);
 }
 
-/// The position of the first NUL or ill-formed UTF-8 sequence, or `nowhere`.
+/// The position of the first NUL or ill-formed UTF-8 sequence, or `npos`.
 inline std::size_t find_bad_byte(std::string_view text) {
   for (std::size_t i = 0; i < text.size();) {
     for (; i + 8 < text.size(); i += 8) {
@@ -38,20 +35,12 @@ inline std::size_t find_bad_byte(std::string_view text) {
     if (!sequence.is_valid || sequence.code == 0) return i;
     i += sequence.length;
   }
-  return nowhere;
+  return npos;
 }
 
-/// Counts LF, CR LF and CR once each.
-inline Index count_line_ends(std::string_view text) {
-  Index count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i)
-    count += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) ? 1 : 0;
-  return count;
-}
-
-/// Without the spaces, tabs and no-break spaces at its ends.
+/// Removes the spaces, tabs and no-break spaces at both ends.
 inline std::string_view trim(std::string_view text) {
-  for (std::size_t before = nowhere; text.size() != before;) {
+  for (std::size_t before = npos; text.size() != before;) {
     before = text.size();
     if (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
     if (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
@@ -77,10 +66,10 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
-/// Equal for texts that differ only in letter case, a final period, full-width letters, or whether the accents of
-/// Latin-1 are characters of their own.
+/// Two texts have the same key if they differ only in letter case, a final period, full-width letters, or whether the
+/// accents of Latin-1 are separate combining characters.
 inline std::string spelling_key(std::string_view text) {
-  // For U+00E0 to U+00FF: the letter, and the accent's distance from U+0300 as a character from '0' on.
+  // These tables decompose U+00E0 to U+00FF into a letter and the combining accent U+0300 + (`accents[k]` - '0').
   constexpr std::string_view letters = "aaaaaa ceeeeiiii nooooo  uuuuy y";
   constexpr std::string_view accents = "01238: W01280128 301238  01281 8";
   const std::string lower = lower_case(text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)));
@@ -100,17 +89,8 @@ inline std::string spelling_key(std::string_view text) {
   return lower_case(key);
 }
 
-/// For a message: in quotes, on one line, and cut short.
-FOLDWISE_OUT_OF_LINE inline std::string excerpt(std::string_view text) {
-  std::size_t length = std::min<std::size_t>(text.size(), 60);
-  while (length > 0 && length < text.size() && is_continuation(text[length])) --length;
-  std::string shown = "\"";
-  for (const char c : text.substr(0, length)) shown += byte_of(c) < 0x20 || c == 0x7F ? ' ' : c;
-  return shown + (length < text.size() ? "...\"" : "\"");
-}
-
-/// The first few of some texts, for a message.
-inline std::string excerpts(const std::vector<std::string>& texts) {
+/// Quotes the first few texts for an error message.
+inline std::string excerpts(std::span<const std::string> texts) {
   constexpr std::size_t most = 12;
   std::string shown;
   for (std::size_t i = 0; i < std::min(texts.size(), most); ++i) shown.append(i > 0 ? ", " : "") += excerpt(texts[i]);

@@ -28,7 +28,7 @@ inline void check_curve(std::string_view caller, const ValidationCurve& curve) {
     reject(caller, "best_index is ", curve.best_index, "; it must be from 0 to ", curve.values.size() - 1);
 }
 
-/// The columns of a path that belong to one alpha: more than one for more than two classes.
+/// A path has one column for each alpha, or one for each alpha and class if there are more than two classes.
 inline Index columns_per_alpha(std::string_view caller, const RegularizationPath& path) {
   const Index alphas = path.alphas().size();
   const Index columns = path.coefficients().cols();
@@ -38,13 +38,11 @@ inline Index columns_per_alpha(std::string_view caller, const RegularizationPath
   return columns / alphas;
 }
 
-/// `names` if there are any, and otherwise x0, x1, ...
+/// Returns the checked `names`, or x0, x1, ... if there are none.
 inline std::vector<std::string> feature_names_of(std::string_view caller, const RegularizationPath& path,
-                                                 std::vector<std::string> names) {
+                                                 const std::vector<std::string>& names) {
   const Index features = path.coefficients().rows();
-  if (names.empty()) {
-    for (Index j = 0; j < features; ++j) names.push_back(join({"x", j}));
-  }
+  if (names.empty()) return numbered_names(features);
   check_names(caller, names, features);
   return names;
 }

@@ -1,123 +1,121 @@
 #pragma once
 
+#include <cerrno>
+#include <cstdio>
+#include <string>
+
+#if __has_include(<unistd.h>) && !defined(_WIN32)
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <cerrno>
-#include <string>
-#include <utility>
-
 #if defined(__linux__)
 #include <sys/xattr.h>
 #endif
+#endif
 
-// Who may use a file, on POSIX systems: its owner, its group, its permissions and, on Linux, its access control list.
+// The parts of replacing a file that depend on the system. Each returns null or false, and sets errno, if it fails.
 namespace foldwise::detail {
+
+#if __has_include(<unistd.h>) && !defined(_WIN32)
 
 /// An access control list as Linux stores it: four bytes of version, then entries of eight, each of which starts with
 /// a tag and permissions as little-endian pairs of bytes. Plain permissions are the list of three entries.
-class AccessList {
- public:
+struct AccessList {
   enum Tag : char { owner = 1, named_user = 2, group = 4, named_group = 8, mask = 16, others = 32 };
+  static constexpr std::size_t header = 4;
+  static constexpr std::size_t entry = 8;
 
-  /// `stored` is empty for a file that has only its `mode`.
-  AccessList(std::string stored, mode_t mode) : bytes_(std::move(stored)) {
-    if (!bytes_.empty()) return;
-    bytes_.resize(header);
-    for (const auto& [tag, shift] : {std::pair{owner, 6U}, {group, 3U}, {others, 0U}})
-      bytes_.append({tag, '\0', static_cast<char>(mode >> shift & 7U)}).append(entry - 3, '\0');
+  std::string bytes = std::string(header, '\0');
+
+  void add(Tag tag, unsigned permissions) {
+    bytes.append({tag, '\0', static_cast<char>(permissions & 7U)}).append(entry - 3, '\0');
   }
 
   /// The permissions that every entry with this tag grants: all of them, if there is no such entry.
   [[nodiscard]] unsigned common(Tag tag) const {
     unsigned granted = 7;
-    for (std::size_t i = header; i + entry <= bytes_.size(); i += entry) {
-      if (bytes_[i] == tag) granted &= static_cast<unsigned>(bytes_[i + 2]);
+    for (std::size_t i = header; i + entry <= bytes.size(); i += entry) {
+      if (bytes[i] == tag) granted &= static_cast<unsigned>(bytes[i + 2]);
     }
     return granted;
   }
 
   /// Takes from the entries with this tag whatever is not in `allowed`, and then adds `added`.
   void change(Tag tag, unsigned allowed, unsigned added = 0) {
-    for (std::size_t i = header; i + entry <= bytes_.size(); i += entry) {
-      if (bytes_[i] == tag) bytes_[i + 2] = static_cast<char>((static_cast<unsigned>(bytes_[i + 2]) & allowed) | added);
+    for (std::size_t i = header; i + entry <= bytes.size(); i += entry) {
+      if (bytes[i] == tag) bytes[i + 2] = static_cast<char>((static_cast<unsigned>(bytes[i + 2]) & allowed) | added);
     }
   }
-
-  /// The old group's members now count as others, and the new group's may have been under any entry before.
-  void narrow_for_new_group() {
-    const unsigned shared = common(group) & common(mask) & common(others);
-    change(group, shared & common(named_group));
-    change(others, shared);
-  }
-
-  /// The old owner now falls under some other entry. The new one has shown only that it may read and write.
-  void narrow_for_new_owner() {
-    for (const Tag tag : {named_user, group, named_group, others}) change(tag, common(owner));
-    change(owner, 0, 6);
-  }
-
-  [[nodiscard]] bool is_plain() const { return bytes_.size() == header + 3 * entry; }
-  /// Of a plain list.
-  [[nodiscard]] mode_t mode() const {
-    return static_cast<mode_t>(common(owner) << 6U | common(group) << 3U | common(others));
-  }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  static constexpr std::size_t header = 4;
-  static constexpr std::size_t entry = 8;
-
-  std::string bytes_;
 };
 
-// These two return false and set errno if they fail. A file system without such lists is no failure.
+/// Gives `replacement`, which so far only its creator may open, the owner, group and permissions of `old`. Where the
+/// owner or the group cannot be kept, the permissions are narrowed so that nobody gains any.
+inline bool copy_access(std::FILE* old, std::FILE* replacement) {
+  using enum AccessList::Tag;
+  const int file = ::fileno(replacement);
+  struct stat before = {};
+  struct stat after = {};
+  if (::fstat(::fileno(old), &before) != 0) return false;
+  // Only the superuser may give a file away, and some file systems have neither owners nor permissions.
+  [[maybe_unused]] const bool changed =
+      ::fchown(file, before.st_uid, before.st_gid) == 0 || ::fchown(file, static_cast<uid_t>(-1), before.st_gid) == 0;
+  if (::fstat(file, &after) != 0) return false;
+
+  AccessList list;
+  list.add(owner, before.st_mode >> 6U);
+  list.add(group, before.st_mode >> 3U);
+  list.add(others, before.st_mode);
 #if defined(__linux__)
+  constexpr const char* attribute = "system.posix_acl_access";
+  const auto has_no_list = [] { return errno == ENODATA || errno == ENOTSUP; };
+  std::string stored(1U << 16U, '\0');  // No attribute is longer.
+  const ssize_t length = ::fgetxattr(::fileno(old), attribute, stored.data(), stored.size());
+  if (length < 0 && !has_no_list()) return false;
+  if (length > 0) list.bytes = stored.substr(0, static_cast<std::size_t>(length));
+#endif
 
-inline constexpr const char* access_attribute = "system.posix_acl_access";
+  if (after.st_gid != before.st_gid) {
+    // The old group's members now count as others, and the new group's may have been under any entry before.
+    const unsigned shared = list.common(group) & list.common(mask) & list.common(others);
+    list.change(group, shared & list.common(named_group));
+    list.change(others, shared);
+  }
+  if (after.st_uid != before.st_uid) {
+    // The old owner now falls under some other entry. The new one has shown only that it may read and write.
+    for (const auto tag : {named_user, group, named_group, others}) list.change(tag, list.common(owner));
+    list.change(owner, 0, 6);
+  }
 
-inline bool read_stored_list(int file, std::string& stored) {
-  constexpr std::size_t longest_attribute = 1U << 16U;
-  stored.resize(longest_attribute);
-  const ssize_t length = ::fgetxattr(file, access_attribute, stored.data(), stored.size());
-  const bool is_known = length >= 0 || errno == ENODATA || errno == ENOTSUP;
-  stored.resize(length > 0 ? static_cast<std::size_t>(length) : 0);
-  return is_known;
+#if defined(__linux__)
+  if (length > 0) return ::fsetxattr(file, attribute, list.bytes.data(), list.bytes.size(), 0) == 0;
+  // A list inherited from the directory goes first, because wider permissions would bring its entries into force.
+  if (::fgetxattr(file, attribute, nullptr, 0) < 0 ? !has_no_list() : ::fremovexattr(file, attribute) != 0)
+    return false;
+#endif
+  ::fchmod(file, static_cast<mode_t>(list.common(owner) << 6U | list.common(group) << 3U | list.common(others)));
+  return true;
 }
 
-/// A plain list removes the one that the file inherited from its directory.
-inline bool store_list(int file, const AccessList& list) {
-  if (!list.is_plain()) return ::fsetxattr(file, access_attribute, list.bytes().data(), list.bytes().size(), 0) == 0;
-  std::string inherited;
-  return read_stored_list(file, inherited) && (inherited.empty() || ::fremovexattr(file, access_attribute) == 0);
+/// Makes a file that must not exist yet. A private one is closed to others from the start, since whoever opened it
+/// before its permissions were set could go on reading it.
+inline std::FILE* create_file(const std::string& path, bool is_private) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
+  if (descriptor < 0) return nullptr;
+  std::FILE* file = ::fdopen(descriptor, "wb");
+  if (file == nullptr && ::close(descriptor) == 0) ::unlink(path.c_str());
+  return file;
+}
+
+inline bool sync_to_disk(std::FILE* file) {
+  return ::fsync(::fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
 #else
 
-inline bool read_stored_list(int /*file*/, std::string& /*stored*/) { return true; }
-inline bool store_list(int /*file*/, const AccessList& /*list*/) { return true; }
+inline bool copy_access(std::FILE* /*old*/, std::FILE* /*replacement*/) { return true; }
+inline std::FILE* create_file(const std::string& path, bool /*is_private*/) { return std::fopen(path.c_str(), "wbx"); }
+inline bool sync_to_disk(std::FILE* /*file*/) { return true; }
 
 #endif
-
-/// Gives `replacement`, which so far only its creator may open, the access of `old`, which this process has opened for
-/// reading and writing. Where the owner or the group cannot be kept, permissions are narrowed so that nobody gains any.
-/// Returns false and sets errno if it fails.
-inline bool copy_access(int old, int replacement) {
-  struct stat before = {};
-  struct stat after = {};
-  std::string stored;
-  if (::fstat(old, &before) != 0 || !read_stored_list(old, stored)) return false;
-  // Only the superuser may give a file away, and some file systems have neither owners nor permissions.
-  [[maybe_unused]] const bool changed = ::fchown(replacement, before.st_uid, before.st_gid) == 0 ||
-                                        ::fchown(replacement, static_cast<uid_t>(-1), before.st_gid) == 0;
-  if (::fstat(replacement, &after) != 0) return false;
-
-  AccessList list(std::move(stored), before.st_mode);
-  if (after.st_gid != before.st_gid) list.narrow_for_new_group();
-  if (after.st_uid != before.st_uid) list.narrow_for_new_owner();
-  // The list comes first, because wider permissions would bring the entries of an inherited one into force.
-  if (!store_list(replacement, list)) return false;
-  if (list.is_plain()) ::fchmod(replacement, list.mode());
-  return true;
-}
 
 }  // namespace foldwise::detail

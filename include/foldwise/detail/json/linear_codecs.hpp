@@ -73,8 +73,8 @@ template <>
 struct Codec<ConstrainedModel> {
   static constexpr const char* kind = "constrained";
 
-  static Json write(const ConstrainedModel& model) {
-    return {{"model", write_model<LinearModel>(model)},
+  static Json write(const ConstrainedModel& model, TrainingLabels& labels) {
+    return {{"model", write_model<LinearModel>(model, labels)},
             {"alpha", is_infinite(model.alpha()) ? Json("infinity") : Json(model.alpha())}};
   }
 
@@ -89,8 +89,8 @@ template <class Plain>
 struct Codec<DescentModel<Plain>> {
   static constexpr const char* kind = "descent";
 
-  static Json write(const DescentModel<Plain>& model) {
-    return {{"model", json::write_model<Plain>(model)},
+  static Json write(const DescentModel<Plain>& model, TrainingLabels& labels) {
+    return {{"model", json::write_model<Plain>(model, labels)},
             {"loss_history", array_of(model.loss_history())},
             {"learning_rate", model.learning_rate()}};
   }

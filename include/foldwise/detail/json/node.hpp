@@ -15,7 +15,7 @@ struct Context {
 /// A value of a document, and its place. Every way to read it checks its type and range.
 class Node {
  public:
-  /// Borrows the first two.
+  /// The node borrows `value` and `context`.
   Node(const Json& value, Context& context, std::string place = {})
       : value_(&value), context_(&context), place_(std::move(place)) {}
 
@@ -28,13 +28,13 @@ class Node {
   }
 
   [[noreturn]] void fail_to_be(std::string_view wanted) const {
-    const std::string found = value_->is_string()       ? json::quoted(text_ref())
+    const std::string found = value_->is_string()       ? excerpt(text_ref())
                               : value_->is_structured() ? join({"an ", value_->type_name()})
                                                         : value_->dump();
     fail(" is ", found, "; it must be ", wanted);
   }
 
-  /// Gives this place to the complaints of `call`.
+  /// Returns `call()`. If that throws `InvalidArgument`, the message gains this node's place.
   template <class Call>
   [[nodiscard]] auto checked(const Call& call) const {
     try {
@@ -56,7 +56,7 @@ class Node {
     return {*found, *context_, place_of_member(place_, key)};
   }
 
-  /// Of an array.
+  /// The length of the value, which must be an array.
   [[nodiscard]] Index size() const {
     if (!value_->is_array()) fail_to_be("an array");
     return static_cast<Index>(value_->size());
@@ -72,11 +72,11 @@ class Node {
     return {at(*value_, i), *context_, place_of_element(place_, to_size(i))};
   }
 
-  /// `read(element)` for each element.
+  /// Collects `read(element)` for each element of an array.
   template <class Read>
   [[nodiscard]] auto list(const Read& read) const {
     std::vector<std::invoke_result_t<Read, Node>> result;
-    // NOLINTNEXTLINE(performance-inefficient-vector-operation): a length earns no memory until its elements are read
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): a damaged file must not make it reserve memory
     for (Index i = 0; i < size(); ++i) result.push_back(read(element(i)));
     return result;
   }
@@ -126,10 +126,10 @@ class Node {
     return result;
   }
 
-  /// An array of rows.
+  /// Reads an array of rows.
   [[nodiscard]] MatrixXd matrix() const {
     const Index columns = size() > 0 ? element(0).size() : 0;
-    // Before allocating, since one long row and many empty ones take little text.
+    // The shape is checked before allocating, since one long row and many empty ones take little text.
     for (Index i = 0; i < size(); ++i) element(i).check_size(columns, "value of the first row");
     MatrixXd result = allocate(size(), columns);
     for (Index i = 0; i < size(); ++i) copy(view(element(i).vector()), view(result).row_range(i, 1).transposed());

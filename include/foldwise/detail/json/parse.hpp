@@ -1,10 +1,26 @@
 #pragma once
 
-#include <foldwise/detail/json/place.hpp>
+#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/files/utf8.hpp>
 #include <foldwise/io/model_file.hpp>
 #include <nlohmann/json.hpp>
 
 namespace foldwise::detail::json {
+
+/// A place, such as model.steps[1].mean, locates a value for messages. The whole document has the empty place.
+inline std::string place_of_member(const std::string& object, std::string_view key) {
+  const auto is_plain = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_'; };
+  const bool is_word = !key.empty() && key.size() <= 60 && std::all_of(key.begin(), key.end(), is_plain);
+  return is_word ? join({object, object.empty() ? "" : ".", key}) : join({object, "[", excerpt(key), "]"});
+}
+
+inline std::string place_of_element(const std::string& array, std::size_t i) { return join({array, "[", i, "]"}); }
+
+/// `origin` names the function and the file.
+template <class... Pieces>
+[[noreturn]] void reject_at(std::string_view origin, const std::string& place, const Pieces&... pieces) {
+  reject(origin, place.empty() ? "the file" : place.c_str(), pieces...);
+}
 
 using Json = nlohmann::json;
 
@@ -12,7 +28,7 @@ using Json = nlohmann::json;
 /// knows the place of an error.
 class Builder {
  public:
-  /// Borrows all three.
+  /// The builder borrows its arguments.
   Builder(std::string_view origin, std::string_view text, Json& root) : origin_(origin), text_(text), root_(&root) {}
 
   bool null() { return add(nullptr); }
@@ -28,20 +44,20 @@ class Builder {
   bool end_array() { return close(); }
 
   bool key(std::string& name) {
-    if (open_.back().value->contains(name)) reject_at(origin_, place(), " has the key ", json::quoted(name), " twice");
+    if (open_.back().value->contains(name)) reject_at(origin_, place(), " has the key ", excerpt(name), " twice");
     open_.back().key = std::move(name);
     return true;
   }
 
   /// `position` counts from 1.
   [[noreturn]] bool parse_error(std::size_t position, const std::string& token, const Json::exception& error) const {
-    const Index line = 1 + csv::count_line_ends(text_.substr(0, position - 1));
+    const Index line = 1 + count_line_ends(text_.substr(0, position - 1));
     const std::string where = join({"line ", line, open_.size() > 1 ? ", in " : "", place()});
     if (position > text_.size()) reject(origin_, "the file is truncated; it ends on ", where);
     constexpr int number_overflow = 406;
-    if (error.id == number_overflow) reject(origin_, where, ": ", json::quoted(token), " is too large for a double");
+    if (error.id == number_overflow) reject(origin_, where, ": ", excerpt(token), " is too large for a double");
     std::string_view cause = error.what();
-    cause = cause.substr(0, cause.find("; last read"));  // which may be long, and any bytes
+    cause = cause.substr(0, cause.find("; last read"));  // The rest may be long, and hold any bytes.
     if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
     reject(origin_, where, ": this is not JSON (", cause, ")");
   }
@@ -49,7 +65,7 @@ class Builder {
  private:
   struct Container {
     Json* value;
-    std::string key;  ///< An object's latest.
+    std::string key;  ///< In an object, this is the key that was read last.
   };
 
   Json& next_slot() {
@@ -75,7 +91,7 @@ class Builder {
     return true;
   }
 
-  /// Of the innermost open container.
+  /// The place of the innermost open container.
   [[nodiscard]] std::string place() const {
     std::string result;
     for (std::size_t k = 0; k + 1 < open_.size(); ++k) {

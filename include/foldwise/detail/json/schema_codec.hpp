@@ -13,7 +13,7 @@ inline Column read_column(const Node& node) {
   std::vector<std::string> sorted = column.levels;
   std::sort(sorted.begin(), sorted.end());
   if (const auto twin = std::adjacent_find(sorted.begin(), sorted.end()); twin != sorted.end())
-    levels.fail(" has ", json::quoted(*twin), " twice");
+    levels.fail(" has ", excerpt(*twin), " twice");
   return column;
 }
 

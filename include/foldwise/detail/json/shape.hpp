@@ -5,13 +5,13 @@
 #include <foldwise/preprocessing/kmeans.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
 
-// What a model tells of its sizes, so that the parts of a file can be checked against each other. Predictions trust
-// that they agree. A user's type may tell nothing.
+// The sizes of a model, by which the parts of a file are checked against each other, because predictions trust that
+// they agree. A size is unknown for a user's type that does not report it.
 namespace foldwise::detail::json {
 
 using Count = std::optional<Index>;
 
-/// The columns that it takes.
+/// The number of columns that a model takes.
 template <class Model>
 Count inputs_of([[maybe_unused]] const Model& model) {
   if constexpr (Composite<Model>) {
@@ -28,7 +28,7 @@ Count inputs_of([[maybe_unused]] const Model& model) {
   }
 }
 
-/// The columns that its `transform` gives.
+/// The number of columns that a step's `transform` gives.
 template <class Step>
 Count outputs_of([[maybe_unused]] const Step& step) {
   if constexpr (FittedExpansion<Step>) {
@@ -42,7 +42,7 @@ Count outputs_of([[maybe_unused]] const Step& step) {
   }
 }
 
-/// The columns that a regression's `predict` gives.
+/// The number of columns that a regression's `predict` gives.
 template <class Model>
 Count targets_of([[maybe_unused]] const Model& model) {
   if constexpr (Composite<Model>) {
@@ -56,7 +56,7 @@ Count targets_of([[maybe_unused]] const Model& model) {
   }
 }
 
-/// Empty for a regression too.
+/// The class labels. They are empty for a regression, or if the model does not report them.
 template <class Model>
 Eigen::VectorXi labels_of([[maybe_unused]] const Model& model) {
   if constexpr (requires { requires std::same_as<std::remove_cvref_t<decltype(model.classes())>, Eigen::VectorXi>; }) {
@@ -66,10 +66,10 @@ Eigen::VectorXi labels_of([[maybe_unused]] const Model& model) {
   }
 }
 
-/// `giver` ends the sentence "it takes 3 columns, but gets 4 from".
-inline void check_inputs(const Node& model, Count inputs, Count given, std::string_view giver) {
+/// `source` ends the sentence "it takes 3 columns, but gets 4 from".
+inline void check_inputs(const Node& model, Count inputs, Count given, std::string_view source) {
   if (inputs && given && *inputs != *given)
-    model.fail(" takes ", *inputs, " columns, but gets ", *given, " from ", giver);
+    model.fail(" takes ", *inputs, " columns, but gets ", *given, " from ", source);
 }
 
 }  // namespace foldwise::detail::json

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldwise/detail/json/training_labels.hpp>
+#include <foldwise/detail/json/codec.hpp>
 #include <foldwise/preprocessing/kmeans.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
 #include <foldwise/preprocessing/polynomial_features.hpp>
@@ -64,9 +64,9 @@ template <>
 struct Codec<KMeansModel> {
   static constexpr const char* kind = "k_means";
 
-  static Json write(const KMeansModel& model) {
+  static Json write(const KMeansModel& model, TrainingLabels& labels) {
     return {{"centroids", rows_of(model.centroids())},
-            {"labels", OmittedLabels::array_or_empty(model.labels())},
+            {"labels", labels.write(model.labels())},
             {"inertia", model.inertia()},
             {"iterations", model.iterations()},
             {"converged", model.converged()}};

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 #include <foldwise/detail/base/messages.hpp>
-#include <foldwise/detail/files/printable.hpp>
+#include <foldwise/detail/files/utf8.hpp>
 
 namespace foldwise::detail::drawing {
 
@@ -23,7 +23,7 @@ enum class Marker { none, circle, square, diamond, cross, up, down };
 
 inline constexpr double font_size = 12;
 
-/// The viewer chooses the font, so this errs on the wide side.
+/// Estimates the width in pixels. The viewer chooses the font, so the estimate errs on the wide side.
 inline double character_width(char32_t code) {
   if (code >= 0x1100) return font_size * (code >= 0x1F000 ? 1.3 : 1.05);
   if (code >= 0x80) return font_size * 0.72;
@@ -63,18 +63,19 @@ inline std::string xml_escaped(std::string_view text) {
   return xml;
 }
 
-/// "x y", to a tenth of a pixel.
-inline std::string coordinates(Pixel at) { return join({std::round(at.x * 10) / 10, " ", std::round(at.y * 10) / 10}); }
+inline double to_tenth(double pixels) { return std::round(pixels * 10) / 10; }
+
+/// Formats a position as "x y", to a tenth of a pixel.
+inline std::string coordinates(Pixel at) { return join({to_tenth(at.x), " ", to_tenth(at.y)}); }
 
 /// Path data through the points. A single point is a line of no length, which a round cap shows as a dot.
-inline std::string through(const std::vector<Pixel>& points) {
+inline std::string polyline(const std::vector<Pixel>& points) {
   std::string data;
   for (const Pixel& point : points) data += join({data.empty() ? "M" : "L", coordinates(point)});
   return points.size() == 1 ? data + "h0" : data;
 }
 
-/// Path data for a marker.
-inline std::string outline(Marker marker, Pixel at) {
+inline std::string marker_path(Marker marker, Pixel at) {
   constexpr std::array shapes{"",
                               "m-3.5 0a3.5 3.5 0 0 0 7 0a3.5 3.5 0 0 0-7 0",
                               "m-3-3h6v6h-6z",
@@ -111,9 +112,8 @@ class Canvas {
   /// `at` is level with the middle of the letters; `anchor` is "start", "middle" or "end".
   void text(const char* role, Pixel at, const char* anchor, std::string_view words, std::string_view attributes = "") {
     if (words.empty()) return;
-    add({R"(<text class=")", role, R"(" x=")", std::round(at.x * 10) / 10, R"(" y=")", std::round(at.y * 10) / 10 + 4,
-         R"(" text-anchor=")", anchor, "\"", attributes.empty() ? "" : " ", attributes, ">", xml_escaped(words),
-         "</text>"});
+    add({R"(<text class=")", role, R"(" x=")", to_tenth(at.x), R"(" y=")", to_tenth(at.y) + 4, R"(" text-anchor=")",
+         anchor, "\"", attributes.empty() ? "" : " ", attributes, ">", xml_escaped(words), "</text>"});
   }
 
   /// Until `end_clip`, only what is inside the rectangle shows.

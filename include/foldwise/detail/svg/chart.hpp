@@ -5,26 +5,24 @@
 
 namespace foldwise::detail::drawing {
 
-using Values = std::vector<double>;
-
 /// A line, a band, a cloud of points or several of these. Without a label it stays out of the legend.
 struct Series {
   std::string label = {};
   Pen pen = {};
   Marker marker = Marker::none;
-  bool is_joined = true;  ///< If so, x ascends and a NaN leaves a gap.
-  Values x = {};          ///< Finite.
-  Values y = {};          ///< Empty if there is only a band.
-  Values lower = {};      ///< Empty if there is no band.
+  bool is_joined = true;  ///< In a joined series, x ascends and a NaN in y leaves a gap.
+  Values x = {};          ///< These are all finite.
+  Values y = {};          ///< This is empty if there is only a band.
+  Values lower = {};      ///< Both edges are empty if there is no band.
   Values upper = {};
 };
 
-/// A straight line across the chart.
-struct Rule {
-  std::string label;
-  Pen pen;
-  double x = not_a_number;  ///< NaN for a horizontal line.
-  double y = not_a_number;  ///< On a vertical line, the point to ring.
+/// A straight line across the chart, which is horizontal if `x` is NaN. A vertical one has a ring at `y`.
+struct ReferenceLine {
+  std::string label = {};  ///< An empty label means that there is no line.
+  Pen pen = {};
+  double x = not_a_number;
+  double y = not_a_number;
 };
 
 /// What to draw, in the data's units.
@@ -32,15 +30,15 @@ struct Chart {
   std::string x_label;
   std::string y_label;
   std::vector<Series> series = {};  ///< The first lies on top.
-  std::vector<Rule> rules = {};
+  ReferenceLine reference = {};
   Values failures = {};  ///< Places on the horizontal axis that have no result.
   Extent y_extent = {};  ///< What the vertical axis should cover.
   bool x_is_log = false;
   bool y_is_log = false;
 };
 
-/// Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. Dashes tell the later
-/// rounds apart.
+/// Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. When the colours repeat,
+/// the dashes change.
 inline Pen nth_pen(Index n) {
   constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9"};
   constexpr std::array dashes{"none", "7 5", "1 5"};
@@ -48,7 +46,7 @@ inline Pen nth_pen(Index n) {
 }
 
 /// The positions of the finite values, from the least value to the greatest.
-inline Indices ascending(std::span<const double> values) {
+inline Indices ascending_order(std::span<const double> values) {
   Values negated(values.begin(), values.end());
   for (double& value : negated) value = is_finite(value) ? -value : -infinity;
   Indices order = descending_order(negated);
@@ -56,21 +54,20 @@ inline Indices ascending(std::span<const double> values) {
   return order;
 }
 
-inline Values picked(std::span<const double> values, IndexSpan places) {
+inline Values values_at(std::span<const double> values, IndexSpan places) {
   Values result;
-  result.reserve(places.size());
   for (const Index i : places) result.push_back(at(values, i));
   return result;
 }
 
 /// The finite values, ascending.
-inline Values sorted(std::span<const double> values) { return picked(values, ascending(values)); }
+inline Values sorted(std::span<const double> values) { return values_at(values, ascending_order(values)); }
 
 inline bool is_log(AxisScale chosen, bool by_default) {
   return chosen == AxisScale::automatic ? by_default : chosen == AxisScale::log;
 }
 
-/// Covers every series.
+/// Makes a horizontal scale that covers every series.
 inline Scale horizontal_scale(std::string_view caller, const Chart& chart) {
   Extent extent;
   bool has_zero = false;
@@ -93,7 +90,7 @@ inline Scale horizontal_scale(std::string_view caller, const Chart& chart) {
 inline Scale vertical_scale(const Chart& chart, const SvgOptions& options) {
   Extent extent = chart.y_extent;
   extent = {options.y_min.value_or(extent.low), options.y_max.value_or(extent.high)};
-  if (extent.span() <= 0) {  // Nothing lies on the open side of a single limit.
+  if (extent.span() <= 0) {  // Only one limit is set, and no data lies within it.
     if (options.y_min) extent.high = extent.low == 0 ? 1 : extent.low + std::abs(extent.low);
     if (options.y_max) extent.low = extent.high == 0 ? -1 : extent.high - std::abs(extent.high) / 2;
   }
@@ -107,6 +104,23 @@ inline Scale vertical_scale(const Chart& chart, const SvgOptions& options) {
 /// Adds `value` to the vertical axis, if it can be shown there.
 inline void cover(Chart& chart, double value) {
   if (value > 0 || !chart.y_is_log) chart.y_extent.include(value);
+}
+
+inline void check_options(std::string_view caller, const SvgOptions& options) {
+  const auto check_size = [&](const char* name, int size) {
+    if (size < 300 || size > 4000) reject(caller, name, " is ", size, "; it must be from 300 to 4000");
+  };
+  const auto check_end = [&](const char* name, std::optional<double> end) {
+    if (end && !is_finite(*end)) reject(caller, name, " is ", *end, "; it must be finite");
+    if (end && *end <= 0 && options.y_scale == AxisScale::log)
+      reject(caller, name, " is ", *end, "; on a log axis it must be positive");
+  };
+  check_size("width", options.width);
+  check_size("height", options.height);
+  check_end("y_min", options.y_min);
+  check_end("y_max", options.y_max);
+  if (options.y_min && options.y_max && *options.y_min >= *options.y_max)
+    reject(caller, "y_min is ", *options.y_min, " and y_max is ", *options.y_max, "; y_min must be the lesser");
 }
 
 }  // namespace foldwise::detail::drawing

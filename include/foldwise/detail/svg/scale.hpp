@@ -5,7 +5,9 @@
 
 namespace foldwise::detail::drawing {
 
-/// The least and the greatest of the finite values that it was shown.
+using Values = std::vector<double>;
+
+/// The least and the greatest of the finite values that have been included.
 struct Extent {
   double low = infinity;
   double high = -infinity;
@@ -20,7 +22,7 @@ struct Extent {
   [[nodiscard]] double span() const { return high - low; }
 };
 
-/// Such as 0.25, 1e-5 and 2e6.
+/// Formats a number with a short exponent, such as 0.25, 1e-5 or 2e6.
 inline std::string short_number(double value, int digits = 6) {
   std::string text = to_text(value == 0 ? 0 : value, digits);
   const std::size_t e = text.find('e');
@@ -49,10 +51,10 @@ struct Scale {
   bool has_zero = false;  ///< On a log scale, 0 has a place of its own before `low`.
   bool is_whole = false;  ///< Ticks are whole numbers.
 
-  /// The part of the axis that is set aside for that 0.
-  static constexpr double zero_room = 0.09;
+  /// This share of a log axis is set aside for the 0.
+  static constexpr double zero_share = 0.09;
 
-  /// Covers `extent` with a margin. Any extent gives a usable scale: also none, a point, or all the doubles.
+  /// Makes a scale that covers `extent` with a margin. The extent may be empty, a single point or all the doubles.
   static Scale around(Extent extent, bool is_log, double margin) {
     constexpr double largest = 1e307;
     constexpr double smallest = 1e-300;
@@ -73,14 +75,14 @@ struct Scale {
   /// Values beyond the ends fall outside the interval.
   [[nodiscard]] double fraction(double value) const {
     if (!is_log) return (value - low) / (high - low);
-    if (value <= 0) return value == 0 && has_zero ? zero_room / 3 : -infinity;
+    if (value <= 0) return value == 0 && has_zero ? zero_share / 3 : -infinity;
     const double part = (std::log(value) - std::log(low)) / (std::log(high) - std::log(low));
-    return has_zero ? zero_room + (1 - zero_room) * part : part;
+    return has_zero ? zero_share + (1 - zero_share) * part : part;
   }
 
   [[nodiscard]] bool shows(double value) const { return Extent{-1e-6, 1 + 1e-6}.contains(fraction(value)); }
 
-  /// As many round values as can be read on `length` pixels.
+  /// Chooses as many round values as have room for their labels on `length` pixels.
   [[nodiscard]] Ticks ticks(double length, bool is_horizontal) const {
     const bool has_decades = is_log && high >= 8 * low;
     const double finest = (high - low) / (length / (is_horizontal ? 60 : 40));
@@ -98,7 +100,7 @@ struct Scale {
   }
 
  private:
-  /// Among 1, 2, 5, 10, 20, ... times a power of ten: the first that reaches `least`, or one of its successors.
+  /// Finds the first of 1, 2, 5, 10, 20, ... times a power of ten that reaches `least`, and goes `successor` further.
   static double round_step(double least, int successor) {
     const double exponent = std::floor(std::log10(least));
     const double lead = least / std::pow(10.0, exponent);
@@ -124,7 +126,7 @@ struct Scale {
     return result;
   }
 
-  /// From fine to coarse: 1, 2 and 5 in each decade; 1 and 3; every decade; every second, third, ... decade.
+  /// As `coarseness` grows, the ticks are at 1, 2 and 5 in each decade, at 1 and 3, at each decade, and at fewer.
   [[nodiscard]] Ticks log_ticks(int coarseness) const {
     const int first = static_cast<int>(std::floor(std::log10(low)));
     const int last = static_cast<int>(std::ceil(std::log10(high)));
@@ -143,7 +145,7 @@ struct Scale {
   }
 };
 
-/// Whether values, which ascend, are spread more evenly on a log scale than on a linear one. A 0 is no obstacle.
+/// Whether ascending values are spread more evenly on a log scale than on a linear one. Zeros are ignored.
 inline bool suits_log(std::span<const double> values) {
   if (values.empty() || values.front() < 0) return false;
   while (!values.empty() && values.front() == 0) values = values.subspan(1);

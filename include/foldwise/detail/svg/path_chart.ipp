@@ -1,32 +1,34 @@
 #pragma once
 
 #include <foldwise/detail/files/export_checks.hpp>
-#include <foldwise/detail/svg/chart.hpp>
+#include <foldwise/detail/svg/layout.hpp>
+#include <foldwise/io/svg.hpp>
 
 namespace foldwise::detail::drawing {
 
 /// The largest coefficients are named and coloured. The next are grey lines, and any beyond those are a grey band
 /// that spans them, so the picture's size does not grow with the number of features.
-inline Chart chart_of(std::string_view caller, const RegularizationPath& path, const SvgOptions& options) {
+FOLDWISE_ENTRY std::string draw(std::string_view caller, const RegularizationPath& path, const SvgOptions& options) {
+  check_options(caller, options);
   constexpr Index most_named = 12;
   constexpr Index most_lines = 100;
   const Index classes = columns_per_alpha(caller, path);
   const std::vector<std::string> names = feature_names_of(caller, path, options.feature_names);
-  const Indices order = ascending(as_span(path.alphas()));
-  const Values alphas = picked(as_span(path.alphas()), order);
+  const Indices order = ascending_order(as_span(path.alphas()));
+  const Values alphas = values_at(as_span(path.alphas()), order);
   Chart chart{.x_label = "alpha", .y_label = "coefficient"};
   chart.x_is_log = is_log(options.x_scale, suits_log(alphas));
   chart.y_is_log = is_log(options.y_scale, false);
   cover(chart, 0);
 
-  // Line `feature * classes + class`.
+  // Each feature has a line for each class, whose number is `feature * classes + class`.
   const auto coefficients_of = [&](Index line) {
     Values values;
     for (const Index alpha : order)
       values.push_back(path.coefficients()(line / classes, alpha * classes + line % classes));
     return values;
   };
-  // Summed over the path, so that a feature which enters early ranks high.
+  // The sizes are summed over the path, so that a feature which enters early ranks high.
   Values sizes(names.size() * to_size(classes), 0.0);
   for (Index line = 0; line < std::ssize(sizes); ++line) {
     for (const double coefficient : coefficients_of(line)) {
@@ -51,7 +53,7 @@ inline Chart chart_of(std::string_view caller, const RegularizationPath& path, c
     if (rank == named) series.label = join({std::min(lines, most_lines) - named, " others"});
     chart.series.push_back(std::move(series));
   }
-  if (lines <= most_lines) return chart;
+  if (lines <= most_lines) return draw_chart(caller, chart, options);
 
   Series rest{.label = join({lines - most_lines, " more (range)"}), .pen = {"#000000"}, .x = alphas};
   rest.lower = rest.upper = coefficients_of(at(ranking, most_lines));
@@ -63,7 +65,7 @@ inline Chart chart_of(std::string_view caller, const RegularizationPath& path, c
     }
   }
   chart.series.push_back(std::move(rest));
-  return chart;
+  return draw_chart(caller, chart, options);
 }
 
 }  // namespace foldwise::detail::drawing

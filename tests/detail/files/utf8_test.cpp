@@ -1,8 +1,8 @@
-#include <foldwise/detail/files/printable.hpp>
+#include <foldwise/detail/files/utf8.hpp>
 
 #include "support/test.hpp"
 
-namespace printable_test {
+namespace utf8_test {
 
 /// With ? for U+FFFD.
 std::string printed(std::string_view text) {
@@ -31,4 +31,4 @@ TEST_CASE("what is not UTF-8, or not allowed in XML, is replaced without harm to
   CHECK(printed({"a\0b", 3}) == "a?b");
 }
 
-}  // namespace printable_test
+}  // namespace utf8_test
