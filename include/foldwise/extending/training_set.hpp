@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/data/shared_rows.hpp>
 #include <foldwise/extending/column_summary.hpp>
 #include <foldwise/extending/linear_fits.hpp>

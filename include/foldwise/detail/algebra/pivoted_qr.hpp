@@ -1,12 +1,11 @@
 #pragma once
 
-#include <foldwise/detail/algebra/householder.hpp>
 #include <foldwise/detail/algebra/triangular.hpp>
 
 namespace foldwise::detail {
 
-/// How long a remainder rounding alone can explain, for a column that is `combination` of the `basic` columns plus
-/// that remainder. `noise` holds the length of each column's own rounding error.
+/// Returns the length of remainder that rounding alone can explain, for a column that is `combination` of the `basic`
+/// columns plus a remainder. `noise` holds the length of each column's own rounding error.
 inline double explained_by_rounding(const VectorXd& noise, Index column, IndexSpan basic, const VectorXd& combination) {
   double squared = square(noise[column]);
   for (Index k = 0; k < combination.size(); ++k) squared += square(combination[k] * noise[at(basic, k)]);
@@ -34,7 +33,7 @@ class PivotedQr {
       }
       if (rank_ == undecided_end) break;
       exchange(rank_, std::max_element(&remainders[rank_], remainders.data() + undecided_end) - remainders.data());
-      VectorXd combination = r_.col(rank_).head(rank_);
+      VectorXd combination = to_matrix(view(r_).block(0, rank_, rank_, 1));
       solve_upper(view(r_).block(0, 0, rank_, rank_), combination.data());
       if (dismiss(rank_, remainders[rank_], explained_by_rounding(noise, at(order_, rank_), order_, combination))) {
         exchange(rank_, --undecided_end);

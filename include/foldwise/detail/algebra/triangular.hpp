@@ -1,10 +1,9 @@
 #pragma once
 
+#include <foldwise/detail/algebra/householder.hpp>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/base/random.hpp>
-#include <foldwise/detail/kernels/product.hpp>
 #include <foldwise/detail/kernels/simd.hpp>
-#include <foldwise/detail/kernels/vector_kernels.hpp>
 
 // Upper triangular matrices R with contiguous columns. What lies below the diagonal is never read.
 namespace foldwise::detail {
@@ -25,9 +24,10 @@ FOLDWISE_OUT_OF_LINE inline void solve_upper(ConstView r, double* x) {
 /// Where the recursive routines cut a triangle, so that most of their work is in products of whole tiles.
 constexpr Index split_point(Index size) { return size > 48 ? divide_up(size, 48) * 24 : divide_up(size, 8) * 4; }
 
+/// A triangle of at most this size is not cut.
 inline constexpr Index smallest_split = 12;
 
-/// Substitution on a triangle of at most `smallest_split`, for a pack of B's columns at a time.
+/// Solves with a triangle of at most `smallest_split` by substitution, for a pack of B's columns at a time.
 FOLDWISE_OUT_OF_LINE inline void substitute(ConstView r, View b, bool transposed) {
   if (b.rows == 0 || b.cols == 0) return;
   // Back substitution is forward substitution with the rows and columns reversed.
@@ -103,10 +103,10 @@ FOLDWISE_OUT_OF_LINE inline bool cholesky_in_place(View a) {
   }
   const Index half = split_point(a.cols);
   const Index rest = a.cols - half;
-  const View corner = a.block(0, half, half, rest);
+  const View off_diagonal = a.block(0, half, half, rest);
   if (!cholesky_in_place(a.block(0, 0, half, half))) return false;
-  solve_transposed(a.block(0, 0, half, half), corner);
-  add_product(a.block(half, half, rest, rest).transposed(), corner.transposed(), corner, -1, Part::lower);
+  solve_transposed(a.block(0, 0, half, half), off_diagonal);
+  add_product(a.block(half, half, rest, rest).transposed(), off_diagonal.transposed(), off_diagonal, -1, Part::lower);
   return cholesky_in_place(a.block(half, half, rest, rest));
 }
 
@@ -114,6 +114,15 @@ inline void clear_below_diagonal(View a) {
   for (Index j = 0; j < a.cols; ++j) {
     for (Index i = j + 1; i < a.rows; ++i) a(i, j) = 0;
   }
+}
+
+/// Replaces the independent rows of A by an orthonormal basis for them. Returns the triangular R with R' R = A A'.
+inline MatrixXd orthonormalise_rows(View a) {
+  MatrixXd r = gram(a.transposed());
+  if (!cholesky_in_place(r)) r = triangular_factor(to_matrix(a.transposed()));
+  clear_below_diagonal(r);
+  solve_transposed(r, a);
+  return r;
 }
 
 inline MatrixXd identity(Index size) {
@@ -152,6 +161,13 @@ FOLDWISE_OUT_OF_LINE inline double inverse_gram_norm(ConstView r, const VectorXd
   }
   const double length = norm(x);
   return length > 0 ? length : infinity;
+}
+
+/// Does what `cholesky_in_place` does, and estimates the condition number of A once it is scaled to a unit diagonal.
+inline double cholesky_condition(View a) {
+  VectorXd lengths(a.cols);
+  for (Index j = 0; j < a.cols; ++j) lengths[j] = std::sqrt(a(j, j));
+  return cholesky_in_place(a) ? inverse_gram_norm(a, lengths) : infinity;
 }
 
 }  // namespace foldwise::detail

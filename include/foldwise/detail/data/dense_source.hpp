@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/source.hpp>
 #include <foldwise/detail/kernels/vector_kernels.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/data/columns.hpp>
 #include <foldwise/detail/kernels/simd.hpp>

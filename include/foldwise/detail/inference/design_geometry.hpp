@@ -33,10 +33,11 @@ class DesignGeometry {
     const MatrixXd rows_of_inverse = to_matrix(view(inverse_).transposed());
     for (Index i = 0; i < rank; ++i) variances_[at(basic_, i)] = square(norm(&rows_of_inverse(0, i), rank));
 
-    // A basic feature is identified only if no dependent one leans on it by more than rounding can account for.
+    // A basic feature is identified only if its part in every dependent feature is within rounding error.
     const VectorXd basic_variances = select(variances_, basic_);
     for (Index k = 0; k < noise.size() - rank; ++k) {
-      const double rounding = explained_by_rounding(noise, at(qr.order(), rank + k), qr.order(), combinations_.col(k));
+      const double rounding = explained_by_rounding(noise, at(qr.order(), rank + k), qr.order(),
+                                                    to_matrix(view(combinations_).column_range(k, 1)));
       tolerances_[at(dependent_, k)] =
           (8 * rounding + 1e-12 * problem.norms()[at(dependent_, k)]) / std::sqrt(problem.weight());
       for (Index i = 0; i < rank; ++i) {
@@ -49,12 +50,12 @@ class DesignGeometry {
     }
   }
 
-  /// Of the features, after centring if there is an intercept.
+  /// The rank of the features, after centring if there is an intercept.
   [[nodiscard]] Index rank() const { return std::ssize(basic_); }
-  /// Of a coefficient; infinite if it is not identified.
+  /// The variance of a coefficient, which is infinite if the coefficient is not identified.
   [[nodiscard]] double variance(Index feature) const { return variances_[feature]; }
 
-  /// Of the fitted value at each row of `x`; infinite for a row that breaks a collinearity of the training rows.
+  /// The variance of the fit at each row of `x`. It is infinite if the row breaks a collinearity of the training rows.
   [[nodiscard]] VectorXd variances_at(MatrixXd x) const {
     for (Index j = 0; j < x.cols(); ++j) shift_and_scale(view(x).column(j), -centre_[j], 1, 0, x.rows());
     const MatrixXd basic = select_columns(x, basic_);
@@ -101,9 +102,9 @@ class DesignGeometry {
   VectorXd centre_;
   double weight_;
   double mean_variance_;
-  Indices basic_;
+  Indices basic_;  ///< The features that are a basis for all of them.
   Indices dependent_;
-  MatrixXd inverse_;       ///< Of the basic features' triangular factor.
+  MatrixXd inverse_;       ///< The inverse of the basic features' triangular factor.
   MatrixXd combinations_;  ///< The dependent features in terms of the basic ones.
   VectorXd variances_;
   VectorXd tolerances_;  ///< How far a dependent feature may depart from its combination.

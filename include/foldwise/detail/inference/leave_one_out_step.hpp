@@ -2,7 +2,6 @@
 
 #include <foldwise/detail/solvers/glm/row_blocks.hpp>
 #include <foldwise/detail/solvers/lasso/cholesky_factor.hpp>
-#include <foldwise/detail/solvers/lasso/penalty.hpp>
 
 namespace foldwise::detail {
 
@@ -10,7 +9,7 @@ namespace foldwise::detail {
 /// Maleki, arXiv:1801.10243). For a row x whose loss has slope g and curvature c, and with q = x' H^-1 x, the score
 /// moves by q g / (1 - q c).
 ///
-/// Within a segment of the path H is held fixed, but for its size. Each feature that enters or leaves the support then
+/// Within a segment of the path, the entries of H are held fixed. Each feature that enters or leaves the support then
 /// changes H^-1 by one outer product, so one pass over the rows serves the whole segment.
 class LeaveOneOutStep {
  public:
@@ -18,45 +17,35 @@ class LeaveOneOutStep {
   /// one column for each of the descending `alphas`.
   LeaveOneOutStep(const CentredProblem& problem, const ElasticNetPenalty& penalty, const Loss* loss,
                   const LinearFits& fits, std::span<const double> alphas)
-      : problem_(problem), penalty_(penalty), loss_(loss), alphas_(alphas), unweighted_(problem.unweighted_columns()) {
-    // In order of first entry, so that early alphas need only the leading features.
+      : problem_(problem), penalty_(penalty), loss_(loss), alphas_(alphas), levels_(fits.levels) {
+    // The features are ordered by first entry, so that early alphas need only the leading ones.
     Indices order;
-    std::vector<bool> has_entered(fits.features.size(), false);
+    std::vector<char> has_entered(fits.features.size(), 0);
     for (Index a = 0; a < fits.size(); ++a) {
       for (Index i = 0; i < fits.centre.size(); ++i) {
-        if (fits.coefficients(i, a) == 0 || at(has_entered, i)) continue;
-        at(has_entered, i) = true;
+        if (fits.coefficients(i, a) == 0 || at(has_entered, i) != 0) continue;
+        at(has_entered, i) = 1;
         order.push_back(i);
-        features_.push_back(at(fits.features, i));
       }
       extents_.push_back(std::ssize(order));
     }
+    features_ = select(fits.features, order);
     coefficients_ = select_rows(fits.coefficients, order);
-    levels_ = fits.levels;
   }
 
   /// Rows x alphas. It is not finite where the step does not exist, as at a leverage of 1, or cannot be trusted.
   [[nodiscard]] MatrixXd scores() const {
     MatrixXd result = allocate(problem_.rows(), std::ssize(alphas_));
-    for (Index first = 0; first < result.cols();) {
-      const Index end = segment_end(first);
-      solve_segment(first, end, result);
-      first = end;
-    }
+    for (Index first = 0; first < result.cols(); first = segment_end(first))
+      solve_segment(first, segment_end(first), result);
     return result;
   }
 
  private:
-  /// Vectors to multiply the rows by, for a few alphas: the intercept's row is last.
-  struct Panel {
-    MatrixXd vectors;
-    std::vector<double> signs;  ///< With which a column's square enters q; 0 for an alpha's solution or penalty step.
-  };
-
-  /// Where a row's step is to be trusted.
+  /// The limits within which a row's step is trusted.
   struct StepLimits {
-    double least_remaining;  ///< Of 1 - leverage.
-    double longest_step;     ///< In the row's score.
+    double least_remaining;  ///< The least value of 1 - leverage.
+    double longest_step;     ///< The greatest change of the row's score.
   };
 
   /// The step assumes that the support stays as it is. Of s features, about sqrt(s) come or go, each with a leverage of
@@ -70,8 +59,8 @@ class LeaveOneOutStep {
     const Index support = coefficients_.rows() - std::count(w, w + coefficients_.rows(), 0.0);
     const double size = to_double(support + 1);
     const double rows = to_double(problem_.rows());
-    const bool has_corners = at(alphas_, a) * penalty_.settings().l1_ratio > 0 || penalty_.settings().positive;
-    return {.least_remaining = has_corners ? 1 / (1 + support_error * std::sqrt(std::min(size, rows))) : 1e-6,
+    const bool has_kinks = at(alphas_, a) * penalty_.settings().l1_ratio > 0 || penalty_.settings().positive;
+    return {.least_remaining = has_kinks ? 1 / (1 + support_error * std::sqrt(std::min(size, rows))) : 1e-6,
             .longest_step = is_mean_square() ? infinity : score_move * std::sqrt(size) * std::max(1.0, size / rows)};
   }
 
@@ -93,7 +82,8 @@ class LeaveOneOutStep {
 
   [[nodiscard]] bool is_lasso() const { return is_mean_square() && penalty_.settings().l1_ratio == 1; }
 
-  /// The lasso's H never changes. Otherwise it changes slowly, which is harmless while leverages are small.
+  /// Returns the end of the segment that starts at alpha `first`. The lasso's H never changes. Any other H changes
+  /// slowly, which is harmless while leverages are small, so a segment needs 100 rows per feature.
   [[nodiscard]] Index segment_end(Index first) const {
     constexpr double most_fall = 4;
     const Index count = std::ssize(alphas_);
@@ -127,7 +117,7 @@ class LeaveOneOutStep {
   void solve_segment(Index first, Index end, View result) const {
     const Index m = at(extents_, end - 1);
     const Index middle = (first + end) / 2;
-    const RowBlocks design(problem_, Indices(features_.begin(), features_.begin() + m), &unweighted_, false);
+    const RowBlocks design(problem_, Indices(features_.begin(), features_.begin() + m), false);
     VectorXd curvatures = filled(problem_.rows(), 1);
     WorkingSet set{consecutive(m + 1), {}, {}, 0};
     if (is_mean_square() && problem_.set().has_moments()) {
@@ -138,7 +128,8 @@ class LeaveOneOutStep {
       derivatives(0, {scores.data(), to_size(scores.size())}, slopes.data(), curvatures.data());
       set.gram = design.gram(curvatures);
     }
-    const std::vector<Panel> panels = follow_support(set, first, end, at(alphas_, middle));
+    std::vector<double> signs;
+    const std::vector<MatrixXd> panels = follow_support(set, first, end, signs);
     VectorXd leverage_scales = filled(end - first, 1);
     if (!is_lasso() && end - first > 1) rescale(design, first, leverage_scales);
     design.for_each_block(m, [&](Index first_row, Index count, ConstView block) {
@@ -146,14 +137,15 @@ class LeaveOneOutStep {
       VectorXd slopes(count);
       VectorXd own(count);
       Index a = first;
-      for (const Panel& panel : panels) {
-        MatrixXd images = zeros(count, panel.vectors.cols());
-        design.add_scores(images, block, panel.vectors);
+      const double* sign = signs.data();
+      for (const MatrixXd& panel : panels) {
+        MatrixXd images = zeros(count, panel.cols());
+        design.add_scores(images, block, panel);
         for (Index k = 0; k < images.cols(); ++k) {
           double* image = &images(0, k);
-          if (at(panel.signs, k) != 0) {
+          if (sign[k] != 0) {
             set_products(image, image, image, count);
-            add_scaled(q.data(), at(panel.signs, k), image, count);
+            add_scaled(q.data(), sign[k], image, count);
             continue;
           }
           const double* penalty_step = is_mean_square() ? &images(0, ++k) : nullptr;
@@ -169,6 +161,7 @@ class LeaveOneOutStep {
             moved[i] = is_trusted ? image[i] + step : not_a_number;
           }
         }
+        sign += panel.cols();
       }
     });
   }
@@ -181,7 +174,8 @@ class LeaveOneOutStep {
     return gram;
   }
 
-  /// Compares the diagonal of H at each alpha, as the rows' mean curvature gives it, with that in mid-segment.
+  /// Sets a factor for each alpha's leverages, which makes up for holding H fixed. It is the mean ratio of the diagonal
+  /// of H in mid-segment to that at the alpha, both estimated from the rows' mean curvature.
   void rescale(const RowBlocks& design, Index first, VectorXd& scales) const {
     const Index m = design.width() - 1;
     MatrixXd solutions(m + 1, scales.rows());
@@ -194,7 +188,7 @@ class LeaveOneOutStep {
       derivatives(0, {&scores(0, a), to_size(scores.rows())}, slopes.data(), curvatures.data());
       sizes[a] = sum_of(curvatures) / to_double(curvatures.size());
     }
-    const Index middle = (2 * first + sizes.size()) / 2 - first;
+    const Index middle = sizes.size() / 2;
     for (Index a = 0; a < sizes.size(); ++a) {
       double sum = sizes[middle] / sizes[a];
       for (Index i = 0; i < m; ++i) {
@@ -208,55 +202,57 @@ class LeaveOneOutStep {
     }
   }
 
-  /// For each alpha in turn: the vectors whose outer products take H^-1 to its support, and then its solution. For a
-  /// mean square, the step that the penalty's shrinking by one row's worth causes follows.
-  [[nodiscard]] std::vector<Panel> follow_support(const WorkingSet& set, Index first, Index end,
-                                                  double ridge_alpha) const {
+  /// Returns the vectors to multiply the rows by, in panels of a few alphas, with the intercept's row last. For each
+  /// alpha they are: the vectors whose outer products, with these `signs`, update H^-1 to its support; its solution;
+  /// and, for a mean square, the step caused by one row's share of the penalty. The last two have the sign 0.
+  std::vector<MatrixXd> follow_support(const WorkingSet& set, Index first, Index end,
+                                       std::vector<double>& signs) const {
     constexpr std::size_t panel_width = 44;
     const Index m = std::ssize(set.features) - 1;
-    CholeskyFactor face(set);
+    CholeskyFactor factor(set);
     VectorXd ridge = filled(m + 1, 0);
-    for (Index i = 0; i < m; ++i) ridge[i] = ridge_alpha * penalty_.l2(at(features_, i));
-    face.set_ridge(ridge);
-    std::vector<Panel> panels;
+    for (Index i = 0; i < m; ++i) ridge[i] = at(alphas_, (first + end) / 2) * penalty_.l2(at(features_, i));
+    factor.set_ridge(ridge);
+    std::vector<MatrixXd> panels;
     std::vector<VectorXd> vectors;
-    std::vector<double> signs;
     const auto add = [&](VectorXd vector, double sign) {
       vectors.push_back(std::move(vector));
       signs.push_back(sign);
     };
-    if (problem_.fit_intercept()) add(face.append_orthogonalised(m), 1);
+    if (problem_.fit_intercept()) add(factor.append_orthogonalised(m), 1);
     for (Index a = first; a < end; ++a) {
       const Index extent = at(extents_, a);
-      std::vector<bool> is_active(to_size(m + 1), false);
-      for (Index position = std::ssize(face.active()) - 1; position >= 0; --position) {
-        const Index slot = at(face.active(), position);
-        at(is_active, slot) = true;
+      std::vector<char> is_active(to_size(m + 1), 0);
+      for (Index position = factor.size() - 1; position >= 0; --position) {
+        const Index slot = at(factor.active(), position);
+        at(is_active, slot) = 1;
         if (slot == m || coefficients_(slot, a) != 0) continue;
-        face.remove(position);
-        add(face.append_orthogonalised(slot), -1);
-        if (!face.active().empty() && face.active().back() == slot) face.remove(std::ssize(face.active()) - 1);
+        factor.remove(position);
+        add(factor.append_orthogonalised(slot), -1);
+        if (!factor.active().empty() && factor.active().back() == slot) factor.remove(factor.size() - 1);
       }
-      VectorXd pull = filled(m + 1, 0);
+      VectorXd penalty_gradient = filled(m + 1, 0);
       for (Index slot = 0; slot < extent; ++slot) {
         const double w = coefficients_(slot, a);
         if (w == 0) continue;
-        if (!at(is_active, slot)) add(face.append_orthogonalised(slot), 1);
-        pull[slot] = at(alphas_, a) *
-                     (std::copysign(penalty_.l1(at(features_, slot)), w) + penalty_.l2(at(features_, slot)) * w) /
-                     problem_.weight();
+        if (at(is_active, slot) == 0) add(factor.append_orthogonalised(slot), 1);
+        penalty_gradient[slot] =
+            at(alphas_, a) *
+            (std::copysign(penalty_.l1(at(features_, slot)), w) + penalty_.l2(at(features_, slot)) * w) /
+            problem_.weight();
       }
       add(solution(a, m), 0);
       if (is_mean_square()) {
-        face.solve(pull);
-        add(std::move(pull), 0);
+        factor.solve(penalty_gradient);
+        add(std::move(penalty_gradient), 0);
       }
       if (vectors.size() < panel_width && a + 1 < end) continue;
-      Panel& panel = panels.emplace_back(Panel{MatrixXd(extent + 1, std::ssize(vectors)), std::exchange(signs, {})});
-      for (Index k = 0; k < panel.vectors.cols(); ++k) {
-        std::copy_n(at(vectors, k).data(), extent, &panel.vectors(0, k));
-        panel.vectors(extent, k) = at(vectors, k)[m];
+      MatrixXd panel(extent + 1, std::ssize(vectors));
+      for (Index k = 0; k < panel.cols(); ++k) {
+        std::copy_n(at(vectors, k).data(), extent, &panel(0, k));
+        panel(extent, k) = at(vectors, k)[m];
       }
+      panels.push_back(std::move(panel));
       vectors.clear();
     }
     return panels;
@@ -266,11 +262,11 @@ class LeaveOneOutStep {
   const ElasticNetPenalty& penalty_;
   const Loss* loss_;
   std::span<const double> alphas_;
-  const Columns& unweighted_;
+  VectorXd levels_;
+
   Indices features_;
   Indices extents_;  ///< How many features have entered by each alpha.
   MatrixXd coefficients_;
-  VectorXd levels_;
 };
 
 }  // namespace foldwise::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/kernels/product.hpp>
 #include <foldwise/detail/kernels/simd.hpp>
@@ -31,7 +32,7 @@ FOLDWISE_OUT_OF_LINE inline void pack_last_rows(ConstView a, double factor, Inde
   }
 }
 
-/// For a tile at an edge of C, or one whose columns are not contiguous.
+/// Adds the sums of a tile that is at an edge of C, or whose columns are not contiguous.
 FOLDWISE_OUT_OF_LINE inline void add_elements(View c, const double* sums, Index step) {
   for (Index j = 0; j < c.cols; ++j) {
     FOLDWISE_NO_UNROLL for (Index i = 0; i < c.rows; ++i) c(i, j) += sums[j * step + i];
@@ -56,8 +57,7 @@ FOLDWISE_INLINE inline void pack_rows(ConstView a, double factor, double* packed
   }
 }
 
-/// C += A B for one tile, whose sums are held in registers. Meanwhile as
-/// many elements as B has are fetched from `upcoming`.
+/// C += A B for one tile, whose sums are held in registers. It prefetches as many elements as B has from `upcoming`.
 template <class P, Index Packs>
 FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b, const double* upcoming) {
   constexpr Index width = tile_width<P>;
@@ -93,15 +93,15 @@ FOLDWISE_INLINE inline void add_tile(View c, const double* packed_a, ConstView b
   if (!whole) add_elements(c, &edge[0], Packs * P::width);
 }
 
-/// C += factor A B for a block that fits the caches. Row i of C is not needed in columns past i + reach.
-inline void add_block(View c, ConstView a, ConstView b, double factor, Index reach, double* packed) {
+/// C += factor A B for a block that fits the caches. Row i of C is not needed in columns past i + diagonal.
+inline void add_block(View c, ConstView a, ConstView b, double factor, Index diagonal, double* packed) {
   with_packs([=]<class P>() FOLDWISE_INLINE {
     pack_rows<P>(a, factor, packed);
     for (Index j = 0; j < c.cols; j += tile_width<P>) {
       const Index width = std::min(tile_width<P>, c.cols - j);
       const ConstView columns(b.column(j), b.rows, width, b.row_step, b.col_step);
       const double* upcoming = b.row_step == 1 && j + 3 * width <= c.cols ? b.column(j + 2 * width) : packed;
-      for (Index i = std::max<Index>(0, j - reach) / P::width * P::width; i < c.rows;) {
+      for (Index i = std::max<Index>(0, j - diagonal) / P::width * P::width; i < c.rows;) {
         // Two packs twice keep the multipliers busier than three and then one.
         const Index packs_left = divide_up(c.rows - i, P::width);
         const Index packs = packs_left == 4 ? 2 : std::min(packs_left, packs_per_tile<P>);
@@ -120,7 +120,7 @@ inline void add_block(View c, ConstView a, ConstView b, double factor, Index rea
 }
 
 /// One thread's share of a product.
-inline void add_panel(View c, ConstView a, ConstView b, double factor, Index reach) {
+inline void add_panel(View c, ConstView a, ConstView b, double factor, Index diagonal) {
   // With few rows the time goes to streaming B, which is quicker in long runs.
   const Index deepest = c.rows <= 24 ? 4 * most_depth : most_depth;
   const Index depth = divide_up(a.cols, divide_up(a.cols, deepest));
@@ -138,19 +138,24 @@ inline void add_panel(View c, ConstView a, ConstView b, double factor, Index rea
     }
     for (Index i = 0; i < c.rows; i += height) {
       const Index rows = std::min(height, c.rows - i);
-      const View block = c.block(i, 0, rows, std::min(c.cols, i + rows + reach));
-      add_block(block, a.block(i, k, rows, b_rows.rows), b_rows, factor, i + reach, packed);
+      const View block = c.block(i, 0, rows, std::min(c.cols, i + rows + diagonal));
+      add_block(block, a.block(i, k, rows, b_rows.rows), b_rows, factor, i + diagonal, packed);
     }
   }
 }
 
-/// With one column there is no reuse to pay for packing.
+/// Handles a product with a vector, where packing would not pay. Returns false if the shapes or layouts do not suit.
 FOLDWISE_OUT_OF_LINE inline bool add_vector_product(View c, ConstView a, ConstView b, double factor) {
   if (c.cols == 1 && a.row_step == 1 && c.row_step == 1) {
     Index k = 0;
-    for (; k + 4 <= a.cols; k += 4) {
-      const std::array factors{factor * b(k, 0), factor * b(k + 1, 0), factor * b(k + 2, 0), factor * b(k + 3, 0)};
-      add_four_scaled(c.data, factors, a.column(k), a.col_step, a.rows);
+    for (; k + 4 <= a.cols; k += 4) {  // four streams use more of the memory's bandwidth than one
+      const std::array f{factor * b(k, 0), factor * b(k + 1, 0), factor * b(k + 2, 0), factor * b(k + 3, 0)};
+      for_each_pack(a.rows, [f, y = c.data, x = a.column(k), step = a.col_step]<class P>(Index i) FOLDWISE_INLINE {
+        P sum = P::load(y + i);
+        FOLDWISE_UNROLL for (Index j = 0; j < 4; ++j) sum =
+            sum.plus_product(P::all(at(f, j)), P::load(x + j * step + i));
+        sum.store(y + i);
+      });
     }
     for (; k < a.cols; ++k) add_scaled(c.data, factor * b(k, 0), a.column(k), a.rows);
     return true;
@@ -197,7 +202,7 @@ FOLDWISE_ENTRY MatrixXd sum_chunks(Index rows, Index cols, Index chunks, double 
   parallel_for_in_order(
       ranges, threads,
       [&](Index range, Index worker) {
-        if (ranges > 1) at(partial, worker).setZero(rows, cols);
+        if (ranges > 1) at(partial, worker) = zeros(rows, cols);
         for (Index chunk = chunks * range / ranges; chunk < chunks * (range + 1) / ranges; ++chunk) {
           add_chunk(chunk, ranges > 1 ? at(partial, worker) : total, at(scratch, worker));
         }

@@ -16,9 +16,6 @@ void exponentiate(double* x, Index size);
 /// weights . log(1 + x) for x in [0, 1], as 2 atanh(x / (2 + x)).
 double weighted_log1p(const double* x, const double* weights, Index size);
 
-/// Replaces each row of two or more scores by the exponentials of their differences from its greatest.
-void exponentiate_rows(View scores);
-
 /// Rows x classes.
 MatrixXd probabilities_of(ConstView scores);
 

@@ -38,7 +38,8 @@ FOLDWISE_ENTRY double weighted_log1p(const double* x, const double* weights, Ind
          });
 }
 
-FOLDWISE_ENTRY void exponentiate_rows(View scores) {
+/// Replaces each row of two or more scores by the exponentials of their differences from its greatest.
+inline void exponentiate_rows(View scores) {
   VectorXd greatest = filled(scores.rows, -infinity);
   for (Index k = 0; k < scores.cols; ++k) {
     const double* column = scores.column(k);

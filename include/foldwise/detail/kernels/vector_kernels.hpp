@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <foldwise/detail/base/arrays.hpp>
 
 // Operations on contiguous runs of `size` doubles.
@@ -21,9 +20,6 @@ void add_scaled(double* y, double factor, const double* x, Index size);
 inline void add_scaled(VectorXd& y, double factor, const VectorXd& x) {
   add_scaled(y.data(), factor, x.data(), y.size());
 }
-
-/// y += the combination of four runs that are `step` apart. Four streams draw more from memory than one.
-void add_four_scaled(double* y, const std::array<double, 4>& factors, const double* x, Index step, Index size);
 
 /// result = factor x; the two may be the same run.
 void set_scaled(double* result, double factor, const double* x, Index size);

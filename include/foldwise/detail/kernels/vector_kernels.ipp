@@ -22,17 +22,6 @@ FOLDWISE_ENTRY void add_scaled(double* y, double factor, const double* x, Index 
   });
 }
 
-FOLDWISE_ENTRY void add_four_scaled(double* y, const std::array<double, 4>& factors, const double* x, Index step,
-                                    Index size) {
-  for_each_pack(size, [=, a = factors[0], b = factors[1], c = factors[2],
-                       d = factors[3]]<class P>(Index i) FOLDWISE_INLINE {
-    const P sum = P::load(y + i).plus_product(P::all(a), P::load(x + i)).plus_product(P::all(b), P::load(x + step + i));
-    sum.plus_product(P::all(c), P::load(x + 2 * step + i))
-        .plus_product(P::all(d), P::load(x + 3 * step + i))
-        .store(y + i);
-  });
-}
-
 FOLDWISE_ENTRY void set_scaled(double* result, double factor, const double* x, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE { (P::all(factor) * P::load(x + i)).store(result + i); });
 }

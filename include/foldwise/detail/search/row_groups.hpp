@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/search/folds.hpp>
 #include <optional>
 

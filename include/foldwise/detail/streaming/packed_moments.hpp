@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/core/errors.hpp>
 #include <foldwise/distributed/fold_moments.hpp>
 

@@ -7,10 +7,10 @@ namespace foldwise::detail {
 
 /// Ridge regression of one target on a growing subset of the features, with its squared error on some test rows.
 ///
-/// Each column holds what the subset leaves unexplained of the target or of a feature: in a square root of the test
-/// rows' moments, in one of the training rows', and in the penalty's rows. Adding a feature is a step of modified
-/// Gram-Schmidt on the training part, which the test part follows. That extends the Cholesky factor of the subset's
-/// moments by a row without forming them, so no condition number is squared and no sum of squares cancels.
+/// Each column holds the residual of the target or of a feature after regression on the subset. It has three parts: a
+/// square root of the test rows' moments, one of the training rows' moments, and the penalty's rows. Adding a feature
+/// is a step of modified Gram-Schmidt on the last two, with the same coefficients applied to the first. No moments are
+/// formed, so no condition number is squared and no sum of squares cancels.
 class SubsetFit {
  public:
   /// The empty subset, with room for `most` features. `test` is a root of the test rows of [A y], in the problem's
@@ -52,8 +52,9 @@ class SubsetFit {
     test_height_ = from.test_height_;
     const double squares = from.training_product(pivot, pivot) + alpha_;
     const double test_squares = dot(pivot, pivot, test_height_);
-    // A feature that is redundant on the test rows too changes no prediction, whichever solution is taken. Any other
-    // that comes near its rounding noise needs a decision on rank, and the minimum norm.
+    // A feature that is redundant on the test rows too changes no prediction, and is skipped. Any other feature that
+    // comes near its rounding noise needs a decision on rank, so the sensitivity becomes infinite, which asks for a
+    // refit.
     const bool is_redundant =
         rounding.terms == 0 || (4 * squares <= rounding.noise &&
                                 std::max(squares, test_squares / test_share_) <= square(1e-13) * rounding.terms);
@@ -82,7 +83,7 @@ class SubsetFit {
   }
 
  private:
-  /// Squared lengths: of the terms that have been combined into a column, and of their rounding noise.
+  /// The squared lengths of the terms that have been combined into a column, and of their rounding noise.
   struct Rounding {
     double terms = 0;
     double noise = 0;

@@ -15,9 +15,9 @@ struct NormAt {
   double norm = 0;
 };
 
-/// Narrows a bracket to the alpha at which `excess(norm)`, a nearly linear function of alpha, is zero: by false
-/// position (the Illinois rule), and by bisection where that is slow. If rounding leaves no such alpha, the answer lies
-/// outside.
+/// Narrows a bracket to the alpha at which `excess(norm)`, a nearly linear function of alpha, is zero. It uses false
+/// position (the Illinois rule), and bisection where that is slow. If rounding leaves no such alpha, it returns the end
+/// whose solution is outside the ball.
 inline double narrow_bracket(NormAt outside, NormAt inside, Callback<double(double)> norm_at,
                              Callback<double(double)> excess) {
   constexpr double resolution = 1e-14;
@@ -42,7 +42,7 @@ inline double narrow_bracket(NormAt outside, NormAt inside, Callback<double(doub
   return low;
 }
 
-/// The norm at alpha 0. If that cannot be solved for, a ball may still make the problem easy.
+/// Returns the norm at alpha 0, or infinity if that solve fails, since the constrained problem may still be easy.
 inline double unpenalised_norm(Callback<double(double)> norm_at, double radius) {
   try {
     return norm_at(0);
@@ -88,7 +88,7 @@ inline double ridge_alpha_for_radius(const TrainingSet& set, bool fit_intercept,
 }
 
 /// Where the line through two solutions of a lasso, at 4 alpha and at alpha, meets alpha 0. Empty if a sign changes on
-/// the way, for then the path has a corner.
+/// the way, for then the path has a kink.
 inline std::optional<VectorXd> extrapolate_to_zero(const VectorXd& earlier, VectorXd w) {
   const auto sign = [](double x) { return x > 0 ? 1 : (x < 0 ? -1 : 0); };
   for (Index j = 0; j < w.size(); ++j) {
@@ -105,7 +105,7 @@ FOLDWISE_ENTRY BallSolution ridge_in_ball(const TrainingSet& set, bool fit_inter
   const double length = safe_norm(problem.norms().data(), problem.features());
   // Past this alpha, the solution is A' y / alpha to the last digit.
   const double asymptote = 1e18 * square(length);
-  const double bound = radius > 0 ? 2 * length * problem.norms()[problem.features()] / radius : infinity;
+  const double bound = radius > 0 ? 2 * length * problem.target_length() / radius : infinity;
   double alpha =
       bound > 0 && length > 0 ? ridge_alpha_for_radius(set, fit_intercept, radius, std::min(bound, asymptote)) : 0;
   LinearFits fits = ridge_path(set, fit_intercept, {&alpha, 1});

@@ -17,7 +17,7 @@ class CentredProblem {
         gaps_(data().columns()),
         norms_(data().columns()),
         noise_(features()) {
-    // Householder's own error, relative to a column's length.
+    // This is the rounding error of a QR factorisation, relative to a column's length.
     constexpr double arithmetic_noise = 32 * epsilon;
     const ColumnSummary& summary = set.summary();
     const Centre& centre = summary.sums().centre;
@@ -43,7 +43,6 @@ class CentredProblem {
   }
   CentredProblem(const CentredProblem&) = delete;
   CentredProblem& operator=(const CentredProblem&) = delete;
-  ~CentredProblem() = default;
 
   [[nodiscard]] const TrainingSet& set() const { return set_; }
   [[nodiscard]] const Dataset& data() const { return set_.data(); }
@@ -61,6 +60,7 @@ class CentredProblem {
   [[nodiscard]] Indices target_columns() const { return consecutive(targets(), features()); }
   /// The length of each column of [A Y].
   [[nodiscard]] const VectorXd& norms() const { return norms_; }
+  [[nodiscard]] double target_length() const { return norms_[features()]; }
   /// The length of the rounding error in each column of A.
   [[nodiscard]] const VectorXd& noise() const { return noise_; }
   [[nodiscard]] double shift(Index feature) const { return set_.map().is_identity() ? 0 : set_.map().shift[feature]; }
@@ -112,26 +112,32 @@ class CentredProblem {
     return height * width <= std::max(always_small_, data().sparse()->nonzeros() / 2);
   }
 
-  /// For solvers that reweight the rows. An outlier drags a column's mean far from the rows that matter, and centring
-  /// there would make the column nearly a multiple of the intercept's. Such a column is centred on a typical value
-  /// instead. Moments no longer apply afterwards.
+  /// At most `most` of the training rows, evenly spaced.
+  [[nodiscard]] Indices spread_rows(Index most) const {
+    Indices places = consecutive(std::min(rows(), most));
+    for (Index& place : places) place = place * rows() / std::ssize(places);
+    return select(set_.row_indices(), places);
+  }
+
+  /// Centres a column on its median if an outlier has dragged its mean far from the other rows. A solver that reweights
+  /// the rows needs this, or the column would be nearly a multiple of the intercept's. `gram` and `root` are invalid
+  /// afterwards.
   void centre_on_typical_rows() {
     if (!fit_intercept_ || rows() < 4 || (data().sparse() != nullptr && !is_small(rows(), features()))) return;
-    Indices sample(to_size(std::min<Index>(rows(), 15)));
+    const Indices sample = spread_rows(15);
     const Index count = std::ssize(sample);
-    for (Index i = 0; i < count; ++i) at(sample, i) = at(set_.row_indices(), i * rows() / count);
     MatrixXd values(count, std::ssize(varying_));
     data().read(sample, varying_, values);
     for (Index k = 0; k < values.cols(); ++k) {
       const Index j = at(varying_, k);
       const double mean = centring_.origin[j] + centring_.offset[j];
       double* column = &values(0, k);
-      const Index below = std::count_if(column, column + count, [mean](double value) { return value < mean; });
-      if (std::min(below, count - below) > count / 4) continue;
-      std::sort(column, column + count);
-      const double spread = column[count - 1 - count / 4] - column[count / 4];
-      if (spread == 0 || std::abs(mean - column[count / 2]) < 100 * spread) continue;
-      centring_.origin[j] = column[count / 2];
+      const Indices order = descending_order({column, to_size(count)});
+      const auto quantile = [&](Index rank) { return column[at(order, count - 1 - rank)]; };
+      const double lower = quantile(count / 4);
+      const double upper = quantile(count - 1 - count / 4);
+      if (lower == upper || std::abs(mean - quantile(count / 2)) < 100 * (upper - lower)) continue;
+      centring_.origin[j] = quantile(count / 2);
       centring_.offset[j] = 0;
       is_centred_on_means_ = false;
     }
@@ -139,7 +145,7 @@ class CentredProblem {
 
   [[nodiscard]] bool is_centred_on_means() const { return is_centred_on_means_; }
 
-  /// For when iteration has failed: lets dense matrices count as small up to an eighth of the memory limit.
+  /// Lets a dense matrix count as small up to an eighth of the memory limit. It is the last resort if iteration fails.
   void allow_large_matrices() { always_small_ = static_cast<Index>(data().memory_limit / 8 / sizeof(double)); }
 
   /// Whole columns of [A Y].
@@ -151,6 +157,7 @@ class CentredProblem {
     return result;
   }
 
+  /// The square roots of the rows' weights.
   [[nodiscard]] const VectorXd& roots() const {
     if (roots_.size() == 0) roots_ = data().roots_of(set_.row_indices());
     return roots_;
@@ -158,10 +165,11 @@ class CentredProblem {
 
   /// Whether every column is within a few deviations of zero, so that it can be centred after a product.
   [[nodiscard]] bool has_mild_offsets() const {
-    return std::all_of(varying_.begin(), varying_.end(), [this](Index j) {
-      return std::abs((centring_.origin[j] + centring_.offset[j]) * centring_.scale[j]) * std::sqrt(weight()) <=
-             16 * norms_[j];
-    });
+    for (const Index j : varying_) {
+      const double mean = (centring_.origin[j] + centring_.offset[j]) * centring_.scale[j];
+      if (!(std::abs(mean) * std::sqrt(weight()) <= 16 * norms_[j])) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] const Columns& columns() const {
@@ -180,8 +188,8 @@ class CentredProblem {
     return *unweighted_;
   }
 
-  /// Completes solutions, whose rows belong to the `used` features, with their intercepts. At the centring's origin
-  /// they take the `levels` given, or else the targets' own.
+  /// Adds intercepts to `coefficients`, whose rows belong to the `used` features. `levels` are the functions' values at
+  /// the centring's origin; by default they are the targets' means.
   [[nodiscard]] LinearFits fits(Indices used, MatrixXd coefficients, const VectorXd* levels = nullptr) const {
     LinearFits result;
     result.features = std::move(used);
@@ -219,19 +227,19 @@ class CentredProblem {
   Indices varying_;
   bool excludes_features_ = false;
   bool is_centred_on_means_ = true;
-  Index always_small_ = Index{1024} * 1024;
+  Index always_small_ = Index{1024} * 1024;  ///< A dense matrix of this many elements is never too large.
   mutable VectorXd roots_;
   mutable std::unique_ptr<Columns> columns_;
   mutable VectorXd ones_;
   mutable std::unique_ptr<Columns> unweighted_;
 };
 
-/// Asks for the moments first where they will be needed, so that one pass over the rows also gives the means.
+/// Computes the moments if they will be needed, so that the same pass over the rows also gives the means.
 inline void prefer_moments(const TrainingSet& set) {
   if (set.suits_moments()) static_cast<void>(set.raw_moments());
 }
 
-/// Alphas stop short of the denormal numbers.
+/// No range of alphas goes below this, which keeps clear of the denormal numbers.
 inline constexpr double least_alpha = 1e-300;
 
 }  // namespace foldwise::detail

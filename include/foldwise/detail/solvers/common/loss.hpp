@@ -6,19 +6,20 @@
 namespace foldwise::detail {
 
 /// The smooth, convex loss of a generalised linear model on the rows of one training set, as a function of their
-/// scores. It is never negative, as a deviance is. The solver in glm/ calls it once for each block of rows, and knows
-/// nothing else about the targets. `first_row` is a block's position in the set.
+/// scores. The solver in glm/ calls it once for each block of rows, and knows nothing else about the targets. A block's
+/// columns are contiguous, and `first_row` is its position in the set. The solver's tolerances are relative to the
+/// loss, which must therefore be positive: a deviance that can reach zero needs a constant added.
 class Loss {
  public:
   virtual ~Loss() = default;
 
-  /// The scores per row. If there are several, only their differences matter, as under a softmax.
+  /// The number of scores per row. If there are several, only their differences matter, as under a softmax.
   [[nodiscard]] virtual Index outputs() const = 0;
   [[nodiscard]] virtual const VectorXd& weights() const = 0;
   /// Gives the fits their link, and a classifier's their classes.
   virtual void describe(LinearFits& fits) const = 0;
 
-  /// Returns the weighted loss of a block, and replaces each score by the derivative with respect to it.
+  /// Returns the weighted loss of a block, which may overflow, and replaces each score by the derivative along it.
   virtual double value_and_slopes(Index first_row, View scores) const = 0;
 
   /// Calls `visit(k, k, values)` for each output in turn, with the rows' weighted second derivatives. With `mixed`,
@@ -39,7 +40,7 @@ class Loss {
   [[nodiscard]] virtual bool falls_for_ever(ConstView changes) const = 0;
   /// Whether only a model that fits every row perfectly in the limit can have so low a loss.
   [[nodiscard]] virtual bool proves_no_minimum(double value) const = 0;
-  [[nodiscard]] virtual std::string_view cause_of_no_minimum() const = 0;
+  [[nodiscard]] virtual std::string_view cause_of_no_minimum() const = 0;  ///< Completes "a perfect ...".
 };
 
 }  // namespace foldwise::detail

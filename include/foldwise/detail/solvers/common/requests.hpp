@@ -29,6 +29,9 @@ struct ElasticNetSettings {
   Index max_iterations = 0;
   LassoSolver solver = LassoSolver::automatic;
 
+  [[nodiscard]] bool has_factor(double factor) const {
+    return std::find(penalty_factors.begin(), penalty_factors.end(), factor) != penalty_factors.end();
+  }
   void check(const TrainingSet& set) const;
 };
 
@@ -53,6 +56,30 @@ struct Objective {
 template <class E>
 concept DeclaresObjective =
     OptsIn<E> && requires(const E& estimator, const TrainingSet& set) { estimator.objective(set); };
+
+inline void check_learning_rate(std::string_view caller, double rate) {
+  if (!(rate > 0 && rate < infinity)) reject(caller, "learning_rate is ", rate, "; it must be finite and positive");
+}
+
+/// The settings of `GradientDescent`.
+struct DescentSettings {
+  /// The history of the loss takes 800 MB at this many iterations.
+  static constexpr Index most_iterations = 100'000'000;
+
+  std::optional<double> learning_rate;
+  double radius = infinity;  ///< It is infinite if there is no ball.
+  Norm norm = Norm::l2;
+  double tolerance = 0;
+  Index max_iterations = 0;
+
+  void check(std::string_view caller) const {
+    if (learning_rate) check_learning_rate(caller, *learning_rate);
+    check_radius(caller, radius);
+    check_non_negative(caller, "tolerance", tolerance);
+    if (max_iterations < 1 || max_iterations > most_iterations)
+      reject(caller, "max_iterations is ", max_iterations, "; it must be from 1 to ", most_iterations);
+  }
+};
 
 }  // namespace foldwise::detail
 

@@ -14,8 +14,8 @@ inline double safe_norm(const double* x, Index size) {
   return largest * std::sqrt(sum);
 }
 
-/// The greatest eigenvalue of A' A, by power iteration. It errs low, but a descent tolerates a factor of 2, and the
-/// chance of that falls by half with each iteration.
+/// Estimates the greatest eigenvalue of A' A by power iteration. The estimate is low, but a descent tolerates a factor
+/// of 2, and the chance of a greater error halves with each iteration.
 inline double greatest_eigenvalue(Index size, Callback<VectorXd(const VectorXd&)> multiply) {
   Random random(0);
   VectorXd v(size);
@@ -36,7 +36,8 @@ class SquaredLoss {
     if (problem.set().suits_moments()) gram_ = problem.gram(problem.with_targets(problem.varying()));
   }
 
-  /// With `target` 0 in place of 1, the gradient is the Hessian times w.
+  /// Returns the loss and sets its gradient. With a `target` of 0, y counts as zero, so the gradient is the Hessian
+  /// times w.
   double operator()(const VectorXd& w, VectorXd& gradient, double target = 1) const {
     const double n = problem_.weight();
     if (gram_.size() > 0) {
@@ -53,6 +54,7 @@ class SquaredLoss {
     return dot(residuals.data(), residuals.data(), residuals.size()) / (2 * n);
   }
 
+  /// The greatest eigenvalue of the Hessian.
   [[nodiscard]] double curvature() const {
     return greatest_eigenvalue(size_, [this](const VectorXd& v) {
       VectorXd result(size_);

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <foldwise/detail/solvers/common/requests.hpp>
-#include <foldwise/detail/solvers/descent/settings.hpp>
 
-// Linear and logistic regression posed for `ProximalGradient`. Losses are means and features are centred, so a rate
+// These pose an `Objective` for `ProximalGradient`. Losses are means and features are centred, so a learning rate
 // depends neither on the number of rows nor on offsets.
 namespace foldwise::detail {
 

@@ -7,8 +7,8 @@
 
 namespace foldwise::detail {
 
-/// Sets the penalties and the slopes' scales, for `outputs` runs of coefficients and then `intercepts` intercepts.
-/// A residual is of the order of `spread`.
+/// Sets the penalties and the slopes' scales, for `outputs` runs of coefficients that are followed by the `intercepts`.
+/// `spread` is the typical size of a residual.
 inline void set_coordinates(DescentProblem& posed, const CentredProblem& problem, const Objective& objective,
                             Index outputs, Index intercepts, double spread) {
   const double n = problem.weight();
@@ -33,7 +33,7 @@ inline Descent descend_squares(const TrainingSet& set, const Objective& objectiv
   const auto always_bounded = [](const VectorXd& /*w*/) {};
   DescentProblem posed{
       .caller = set.data().caller, .loss = loss, .check_bounded = always_bounded, .curvature = loss.curvature()};
-  set_coordinates(posed, problem, objective, 1, 0, problem.norms()[problem.features()] / std::sqrt(problem.weight()));
+  set_coordinates(posed, problem, objective, 1, 0, problem.target_length() / std::sqrt(problem.weight()));
   const ProximalGradient descent(posed, settings);
   VectorXd w = filled(posed.l1.size(), 0);
   std::vector<double> history = descent.run(w);
@@ -46,12 +46,12 @@ inline Descent descend_loss(const TrainingSet& set, const Objective& objective, 
   const CentredProblem problem(set, objective.penalty.fit_intercept, objective.penalty.penalty_factors);
   const Index outputs = rows_loss.outputs();
   const Index p = std::ssize(problem.varying());
-  check_memory(caller, "the scores of every class", bytes_of(set.rows() + 12 * p, outputs), set.data().memory_limit);
-  const RowBlocks design(problem, problem.varying(), &problem.unweighted_columns(), true);
+  check_memory(caller, "the scores of every output", bytes_of(set.rows() + 12 * p, outputs), set.data().memory_limit);
+  const RowBlocks design(problem, problem.varying(), true);
   const ElasticNetPenalty penalty(caller, 1, objective.penalty);
   const GlmObjective smooth_part(problem, rows_loss, penalty, design);
 
-  // Its points have each output's intercept after that output's coefficients.
+  // A point of `GlmObjective` has each intercept after its own coefficients, whereas the descent has them all last.
   const auto place = [&](Index i) { return i < p * outputs ? i + i / p : (i - p * outputs) * (p + 1) + p; };
   const auto interleaved = [&](const VectorXd& x) {
     MatrixXd point(x.size(), 1);

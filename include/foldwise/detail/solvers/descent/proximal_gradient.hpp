@@ -1,9 +1,8 @@
 #pragma once
 
 #include <foldwise/core/errors.hpp>
+#include <foldwise/detail/solvers/common/requests.hpp>
 #include <foldwise/detail/solvers/common/squared_loss.hpp>
-#include <foldwise/detail/solvers/descent/settings.hpp>
-#include <numeric>
 
 namespace foldwise::detail {
 
@@ -20,8 +19,8 @@ struct DescentProblem {
   bool positive = false;
   /// Each coordinate's slope is measured against this, so that the tolerance does not depend on units.
   VectorXd slope_scales = {};
-  double curvature = 0;       ///< The loss's greatest, along the coefficients.
-  double intercept_rate = 0;  ///< The inverse of that along the intercepts.
+  double curvature = 0;       ///< The greatest second derivative of the loss along the coefficients.
+  double intercept_rate = 0;  ///< The inverse of the greatest along the intercepts.
 };
 
 inline double soft_threshold(double x, double threshold) {
@@ -36,9 +35,13 @@ inline void project_on_ball(double* x, Index size, double radius, Norm norm) {
     for (Index i = 0; i < size && length > radius; ++i) x[i] = x[i] / length * radius;
     return;
   }
-  std::vector<double> sizes(to_size(size));
-  std::transform(x, x + size, sizes.begin(), [](double value) { return std::abs(value); });
-  if (!(std::accumulate(sizes.begin(), sizes.end(), 0.0) > radius)) return;
+  std::vector<double> sizes;
+  double total = 0;
+  for (Index i = 0; i < size; ++i) {
+    sizes.push_back(std::abs(x[i]));
+    total += sizes.back();
+  }
+  if (!(total > radius)) return;
   // Every size falls by one amount. It is found from the gaps between them, so that a tiny radius keeps its digits.
   const Indices order = descending_order(sizes);
   double least = at(sizes, order.front());
@@ -115,7 +118,7 @@ class ProximalGradient {
     }
     if (all_finite(next.data(), coefficients))
       project_on_ball(next.data(), coefficients, settings_.radius, settings_.norm);
-    // A huge rate makes any move look like a small slope.
+    // A rate above the safe one would make any move look like a small slope, so this factor undoes the excess.
     const double huge = std::max(1.0, rate_ / safe_rate_);
     bool is_small = true;
     for (Index i = 0; i < x.size(); ++i)

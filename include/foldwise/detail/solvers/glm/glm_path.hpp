@@ -5,14 +5,15 @@
 
 namespace foldwise::detail {
 
-/// Tells `fits`, which have the loss's outputs for each alpha, their link. Of several outputs, whose common shift is
-/// arbitrary, the intercepts are made to sum to zero.
+/// Gives `fits` the loss's link. With several outputs, whose common shift is arbitrary, it makes the intercepts sum to
+/// 0.
 void finish_glm_fits(const Loss& loss, bool fit_intercept, LinearFits& fits);
 
 /// Minimises the loss + alpha (l1_ratio |w|_1 + (1 - l1_ratio) |w|^2 / 2) for each of the descending `alphas`.
 LinearFits glm_path(const TrainingSet& set, const Loss& loss, const ElasticNetSettings& settings,
                     std::span<const double> alphas, const SolveOptions& options = {});
 
+/// Returns the alphas worth searching.
 AlphaRange glm_alpha_range(const TrainingSet& set, const Loss& loss, const ElasticNetSettings& settings);
 
 }  // namespace foldwise::detail

@@ -3,31 +3,34 @@
 #include <foldwise/detail/data/dense_source.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/solvers/glm/glm_path.hpp>
-#include <foldwise/detail/solvers/glm/screened_path.hpp>
+#include <foldwise/detail/solvers/glm/glm_solver.hpp>
 #include <foldwise/detail/solvers/glm/ties.hpp>
 #include <foldwise/detail/solvers/ridge/ridge_system.hpp>
 
 namespace foldwise::detail {
 
+/// Solves along the path, and then chooses the least norm among tied minima.
 inline LinearFits solve_glm(const CentredProblem& problem, const Loss& loss, const ElasticNetSettings& settings,
                             std::span<const double> alphas, const SolveOptions& options) {
   const Index outputs = loss.outputs();
-  GlmPath path(problem, loss, settings, options);
-  std::vector<SparseSolution> columns;
+  GlmSolver solver(problem, loss, settings, options);
+  std::vector<SparseSolution> path = solver.solve(alphas);
   VectorXd levels(std::ssize(alphas) * outputs);
-  for (const GlmSolution& solution : path.solve(alphas)) {
-    const Index count = std::ssize(solution.features);
-    for (Index k = 0; k < outputs; ++k) {
-      levels[std::ssize(columns)] = solution.values(count, k);
-      columns.push_back({solution.features, to_matrix(view(solution.values).block(0, k, count, 1))});
-    }
+  for (Index k = levels.size() - 1; k >= 0; --k) {  // each solution ends with its intercepts
+    SparseSolution& solution = at(path, k / outputs);
+    levels[k] = solution.values.back();
+    solution.values.pop_back();
+    solution.features.pop_back();
   }
-  SolutionBlock block(columns, problem.features());
+  SolutionBlock block(path, problem.features(), outputs);
   LinearFits fits = problem.fits(std::move(block.features), std::move(block.values), &levels);
   if (!TiedMinima::are_possible(settings, alphas.back())) return fits;
-  std::optional<CentredProblem> on_means;
-  if (!problem.is_centred_on_means()) on_means.emplace(problem.set(), settings.fit_intercept, settings.penalty_factors);
-  resolve_glm_ties(on_means ? *on_means : problem, loss, settings, alphas, path.contenders(), fits);
+  if (problem.is_centred_on_means()) {
+    resolve_glm_ties(problem, loss, settings, alphas, solver.contenders(), path, fits);
+  } else {
+    const CentredProblem on_means(problem.set(), settings.fit_intercept, settings.penalty_factors);
+    resolve_glm_ties(on_means, loss, settings, alphas, solver.contenders(), path, fits);
+  }
   return fits;
 }
 
@@ -40,17 +43,19 @@ inline std::optional<LinearFits> solve_glm_in_row_space(const CentredProblem& pr
   const Dataset& data = problem.data();
   const bool is_plain_ridge =
       settings.l1_ratio == 0 && !settings.positive && settings.penalty_factors.empty() && alphas.back() > 0;
-  if (!is_plain_ridge || std::ssize(problem.varying()) < 2 * n || n > 2000 ||
+  constexpr Index most_rows = 2000;  // beyond this, A A' costs more than the passes that it saves
+  if (!is_plain_ridge || std::ssize(problem.varying()) < 2 * n || n > most_rows ||
       (data.sparse() != nullptr && !problem.is_small(2 * n, 2 * n)))
     return std::nullopt;
   const VectorXd ones = filled(n, 1);
   MatrixXd r = problem.unweighted_columns().row_gram();
-  // Centring makes A A' singular. A constant feature mends that, and the intercept leaves it nothing to do.
-  const double lift = problem.fit_intercept() ? r.trace() / to_double(n * n) : 0;
-  shift_and_scale(r.data(), lift, 1, 0, r.size());
+  // Centring makes A A' singular. Adding a constant feature mends that, and the intercept makes its coefficient zero.
+  double trace = 0;
+  for (Index i = 0; i < n; ++i) trace += r(i, i);
+  const double constant_square = problem.fit_intercept() ? trace / to_double(n * n) : 0;
+  shift_and_scale(r.data(), constant_square, 1, 0, r.size());
   mirror_lower(r);
-  const VectorXd lengths = square_roots(r.diagonal());
-  if (!cholesky_in_place(r) || !(inverse_gram_norm(r, lengths) <= condition_limit)) return std::nullopt;
+  if (!(cholesky_condition(r) <= condition_limit)) return std::nullopt;
   clear_below_diagonal(r);
 
   const DenseSource<double> source(view(std::as_const(r)).transposed());
@@ -58,7 +63,8 @@ inline std::optional<LinearFits> solve_glm_in_row_space(const CentredProblem& pr
   LinearFits fits = with_every_feature(
       solve_glm(CentredProblem(narrow, problem.fit_intercept()), loss, settings, alphas, {.digits = digits}), n);
   solve_upper(r, view(fits.coefficients));
-  for (Index k = 0; k < fits.size(); ++k) fits.intercepts[k] += lift * dot(&fits.coefficients(0, k), ones.data(), n);
+  for (Index k = 0; k < fits.size(); ++k)
+    fits.intercepts[k] += constant_square * dot(&fits.coefficients(0, k), ones.data(), n);
   return problem.fits(consecutive(problem.features()),
                       to_matrix(view(problem.unweighted_columns().correlate(fits.coefficients)).transposed()),
                       &fits.intercepts);
@@ -79,7 +85,7 @@ FOLDWISE_ENTRY LinearFits glm_path(const TrainingSet& set, const Loss& loss, con
   CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
   problem.centre_on_typical_rows();
   const Index outputs = loss.outputs();
-  check_memory(set.data().caller, "the scores of every class", bytes_of(set.rows() + 30 * set.features(), outputs),
+  check_memory(set.data().caller, "the scores of every output", bytes_of(set.rows() + 30 * set.features(), outputs),
                set.data().memory_limit);
   std::optional<LinearFits> from_rows = solve_glm_in_row_space(problem, loss, settings, alphas, options.digits);
   LinearFits fits = from_rows ? std::move(*from_rows) : solve_glm(problem, loss, settings, alphas, options);
@@ -90,23 +96,24 @@ FOLDWISE_ENTRY LinearFits glm_path(const TrainingSet& set, const Loss& loss, con
 FOLDWISE_ENTRY AlphaRange glm_alpha_range(const TrainingSet& set, const Loss& loss,
                                           const ElasticNetSettings& settings) {
   const CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
-  // With fewer, the classes tend to be separable, and a tiny alpha is slow and useless.
+  // With fewer rows than this, the loss tends to have no minimum, and a tiny alpha is slow and useless.
   const Index rows_per_feature = 5 * loss.outputs();
   if (settings.l1_ratio == 0) {
-    // A row's curvature is at most 1 / 4, and far less where it is classified confidently.
+    // The range suits curvatures from 1 down to those of rows that are fitted very closely. A greater one shifts it.
+    const double curvature = std::max(1.0, loss.null_curvature());
     const ColumnScales scales(problem, ElasticNetPenalty(set.data().caller, 1, settings));
     if (scales.ridge_sum == 0) return {};
-    const double least = std::max(1e-6 * scales.least_ridge, least_alpha);
-    return {10 * scales.ridge_sum, least, probe_below(least, problem, rows_per_feature)};
+    const double least = std::max(1e-6 * curvature * scales.least_ridge, least_alpha);
+    return {10 * curvature * scales.ridge_sum, least, probe_below(least, problem, rows_per_feature)};
   }
-  GlmPath path(problem, loss, settings, {});
+  GlmSolver path(problem, loss, settings, {});
   Indices unpenalised = problem.varying();
   erase_where(unpenalised, [&](Index j) { return path.penalty().l1(j) > 0; });
   const VectorXd correlations = path.null_correlations(unpenalised);
-  // Just above the first entry, so that the solver's tolerance cannot let a coefficient in.
+  // The range starts just above the first entry, so that the solver's tolerance cannot let a coefficient in.
 
-  AlphaRange range = sparse_alpha_range(problem, path.penalty(), loss.null_curvature(),
-                                        [&](Index j) { return (1 + 1e-12) * path.penalty().draw(correlations[j]); });
+  AlphaRange range = l1_alpha_range(problem, path.penalty(), loss.null_curvature(),
+                                    [&](Index j) { return (1 + 1e-12) * path.penalty().steepness(correlations[j]); });
   range.probe = probe_below(range.least, problem, rows_per_feature);
   return range;
 }

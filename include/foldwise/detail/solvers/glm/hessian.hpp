@@ -7,18 +7,19 @@ namespace foldwise::detail {
 /// The Hessian of the loss at a point, or an estimate of it.
 class GlmHessian {
  public:
+  /// The side of the largest matrix that is worth factoring. It takes 50 MB.
   static constexpr Index largest_matrix = 2500;
 
-  /// From cheapest to best.
+  /// The kinds of Hessian, from the cheapest to the best.
   enum class Detail : std::uint8_t {
     none,
     diagonal,  ///< The columns' lengths, at the rows' mean curvature.
-    sampled,   ///< One block per output, from a sample of the rows.
-    blocks,    ///< One block per output.
+
+    blocks,  ///< One block per output.
     full,
   };
 
-  /// Infinite if that detail is of no use, or too large to hold.
+  /// Estimates the time to compute and factor a Hessian. It is infinite if that kind is of no use, or is too large.
   static double nanoseconds(const GlmObjective& objective, Detail detail, bool is_smooth) {
     if (detail == Detail::diagonal) return 0;
     const double outputs = to_double(objective.outputs());
@@ -27,12 +28,12 @@ class GlmHessian {
     const double gram = objective.design().gram_nanoseconds();
     if (side * objective.size() > largest_matrix * largest_matrix) return infinity;
     if (detail == Detail::full) return gram * outputs * (outputs + 1) / 2 + factoring;
-    if (outputs > 1 && !is_smooth) return infinity;
-    if (detail == Detail::blocks) return outputs > 1 ? gram * outputs + factoring : infinity;
-    return stride(objective) > 2 ? gram * outputs / to_double(stride(objective)) + factoring : infinity;
+    return outputs > 1 && is_smooth ? gram * outputs + factoring : infinity;
   }
 
-  /// At the point where the rows have these `scores`.
+  GlmHessian() = default;
+
+  /// Computes the Hessian at the point where the rows have these `scores`.
   GlmHessian(const GlmObjective& objective, ConstView scores, Detail detail)
       : detail_(detail), diagonal_(objective.size()) {
     const Index width = objective.width();
@@ -43,12 +44,10 @@ class GlmHessian {
         for (Index j = k * width; j < (k + 1) * width; ++j) diagonal_[j] = mean * square(objective.lengths()[j]);
       }
       if (detail == Detail::diagonal) return;
-      MatrixXd block = objective.design().gram(curvatures, detail == Detail::sampled ? stride(objective) : 1);
+      MatrixXd block = objective.design().gram(curvatures);
       if (k != l) set_scaled(block.data(), -1, block.data(), block.size());
       if (k == l && !objective.problem().fit_intercept()) block(width - 1, width - 1) = 1;
-      // A sample can miss the few rows in which a feature varies.
-      for (Index j = 0; detail == Detail::sampled && j < width; ++j)
-        block(j, j) = std::max(block(j, j), diagonal_[k * width + j] / 4);
+
       if (detail == Detail::full) return copy(block, view(blocks_[0]).block(k * width, l * width, width, width));
       blocks_.push_back(std::move(block));
     });
@@ -61,12 +60,7 @@ class GlmHessian {
   [[nodiscard]] const std::vector<MatrixXd>& blocks() const { return blocks_; }
 
  private:
-  static Index stride(const GlmObjective& objective) {
-    return objective.design().is_sparse() ? 1
-                                          : objective.design().rows() / std::max<Index>(4000, 50 * objective.width());
-  }
-
-  Detail detail_;
+  Detail detail_ = Detail::none;
   VectorXd diagonal_;
   std::vector<MatrixXd> blocks_;
 };

@@ -7,6 +7,7 @@
 
 namespace foldwise::detail {
 
+/// The negative log likelihood of logistic regression: binary with one output, or multinomial with one per class.
 class LogLoss final : public Loss {
  public:
   /// `truth` has each row's position in `classes`.
@@ -70,7 +71,7 @@ class LogLoss final : public Loss {
     return share * (1 - share);
   }
 
-  /// It is 1 / 4, or 1 / 2 under a softmax. Balancing moves the centre of the rows, which at most doubles it.
+  /// The bound is 1 / 4, or 1 / 2 under a softmax. Balancing moves the centre of the rows, which at most doubles it.
   [[nodiscard]] double greatest_curvature() const override {
     return (outputs() == 1 ? 0.25 : 0.5) * (is_balanced_ ? 2 : 1);
   }
@@ -90,7 +91,7 @@ class LogLoss final : public Loss {
     return greatest > 0.01 && least >= -1e-11 * greatest;
   }
 
-  /// A loss below that of the lightest row on the boundary has every row on its own side.
+  /// A row on the decision boundary costs its weight times log 2, so below that every row is classified correctly.
   [[nodiscard]] bool proves_no_minimum(double value) const override {
     return value < least_of(weights_) * std::numbers::ln2 / 2;
   }

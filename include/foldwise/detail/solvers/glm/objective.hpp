@@ -20,7 +20,7 @@ class GlmObjective {
         lengths_(filled(size(), std::sqrt(problem.weight()))) {
     for (Index i = 0; i < size(); ++i) {
       if (is_intercept(i)) continue;
-      const Index feature = at(design.features(), i % width());
+      const Index feature = feature_at(i % width());
       l1_[i] = penalty.l1(feature);
       l2_[i] = penalty.l2(feature);
       lengths_[i] = problem.norms()[feature];
@@ -37,10 +37,11 @@ class GlmObjective {
   [[nodiscard]] bool is_intercept(Index i) const { return i % width() == width() - 1; }
   [[nodiscard]] const VectorXd& l1() const { return l1_; }
   [[nodiscard]] const VectorXd& l2() const { return l2_; }
-  /// Of each coordinate's weighted column.
+  /// The length of each coordinate's weighted column.
   [[nodiscard]] const VectorXd& lengths() const { return lengths_; }
   [[nodiscard]] bool is_bounded(Index i) const { return settings().positive && !is_intercept(i); }
-  [[nodiscard]] bool has_corner(Index i, double alpha) const { return alpha * l1_[i] > 0 || is_bounded(i); }
+  /// Whether the penalty of coordinate i is not differentiable at zero.
+  [[nodiscard]] bool has_kink(Index i, double alpha) const { return alpha * l1_[i] > 0 || is_bounded(i); }
   [[nodiscard]] bool is_smooth(double alpha) const { return !settings().positive && alpha * settings().l1_ratio == 0; }
 
   [[nodiscard]] Index unpenalised_coefficients(double alpha) const {
@@ -49,7 +50,7 @@ class GlmObjective {
     return count;
   }
 
-  /// Points, which are columns, as the coefficient matrix [X 1] is multiplied by.
+  /// Views points, which are columns, as the matrix W in the scores [X 1] W.
   [[nodiscard]] ConstView as_coefficients(ConstView points) const {
     return {points.data, width(), outputs() * points.cols, 1, width()};
   }
@@ -71,6 +72,29 @@ class GlmObjective {
     return result;
   }
 
+  /// Returns a solution as a point. The intercepts of a solution are the coefficients of a feature after the last.
+  [[nodiscard]] VectorXd to_point(const SparseSolution& solution) const {
+    VectorXd x = filled(size(), 0);
+    for (Index i = 0; i < solution.size(); ++i) {
+      const Index c = at(solution.features, i);
+      const Index place = place_in(design_.features(), c / outputs());
+      if (feature_at(place) == c / outputs()) x[c % outputs() * width() + place] = at(solution.values, i);
+    }
+    return x;
+  }
+
+  /// The inverse of `to_point`. The result ends with all the intercepts, even if they are zero.
+  [[nodiscard]] SparseSolution to_solution(const VectorXd& x) const {
+    SparseSolution solution;
+    for (Index place = 0; place < width(); ++place) {
+      for (Index k = 0; k < outputs(); ++k) {
+        const double value = x[k * width() + place];
+        if (value != 0 || is_intercept(place)) solution.add(feature_at(place) * outputs() + k, value);
+      }
+    }
+    return solution;
+  }
+
   [[nodiscard]] double penalty(const VectorXd& x, double alpha) const {
     double sum = 0;
     for (Index i = 0; i < x.size(); ++i) sum += l1_[i] * std::abs(x[i]) + l2_[i] * square(x[i]) / 2;
@@ -84,6 +108,10 @@ class GlmObjective {
   }
 
  private:
+  [[nodiscard]] Index feature_at(Index place) const {
+    return is_intercept(place) ? problem_.features() : at(design_.features(), place);
+  }
+
   const CentredProblem& problem_;
   const Loss& loss_;
   const ElasticNetPenalty& penalty_;

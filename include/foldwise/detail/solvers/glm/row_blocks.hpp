@@ -9,12 +9,12 @@ namespace foldwise::detail {
 /// both products of a gradient while it is in cache; sparse rows are all one block.
 class RowBlocks {
  public:
-  /// `unweighted` is needed only if X is sparse. With `keep`, blocks of modest total size are read only once.
-  RowBlocks(const CentredProblem& problem, Indices features, const Columns* unweighted, bool keep)
+  /// With `keep`, dense blocks of modest total size are read only once.
+  RowBlocks(const CentredProblem& problem, Indices features, bool keep)
       : problem_(problem),
         features_(std::move(features)),
         rows_(problem.set().row_indices()),
-        sparse_(problem.data().sparse() != nullptr ? unweighted : nullptr),
+        sparse_(problem.data().sparse() != nullptr ? &problem.unweighted_columns() : nullptr),
         height_(sparse_ != nullptr
                     ? rows()
                     : std::min(rows(), width() > 1000 ? 384 : std::clamp<Index>(32768 / width() / 48 * 48, 96, 960))),
@@ -51,7 +51,7 @@ class RowBlocks {
     const Index m = width() - 1;
     return sum_chunks(m + 2, w.cols, blocks(), pass_nanoseconds(w.cols), [&](Index index, View sum, Scratch& scratch) {
       MatrixXd scores = zeros(height(index), w.cols);
-      const ConstView block = is_sparse() ? ConstView() : dense_block(index, scratch);
+      const ConstView block = dense_block(index, scratch);
       add_scores(scores, block, w);
       visit(index * height_, scores, sum.row_range(m + 1, 1));
       if (!is_sparse()) return add_product(sum.row_range(0, m + 1).transposed(), view(scores).transposed(), block);
@@ -74,7 +74,7 @@ class RowBlocks {
     const Index threads = threads_for(blocks(), pass_nanoseconds(columns));
     std::vector<Scratch> scratch(to_size(threads));
     parallel_for(blocks(), threads, [&](Index index, Index worker) {
-      visit(index * height_, height(index), is_sparse() ? ConstView() : dense_block(index, at(scratch, worker)));
+      visit(index * height_, height(index), dense_block(index, at(scratch, worker)));
     });
   }
 
@@ -89,21 +89,18 @@ class RowBlocks {
     for (Index k = 0; k < w.cols; ++k) add_scaled(scores.column(k), intercept() * w(m, k), ones_.data(), scores.rows);
   }
 
-  /// [X 1]' diag(weights) [X 1], for weights that are not negative. With a `stride`, dense X is estimated from every
-  /// so-manyth block.
-  [[nodiscard]] MatrixXd gram(const VectorXd& weights, Index stride = 1) const {
+  /// Returns [X 1]' diag(weights) [X 1], for weights that are not negative.
+  [[nodiscard]] MatrixXd gram(const VectorXd& weights) const {
     const VectorXd roots = square_roots(weights);
-    if (is_sparse()) return sparse_gram(roots);
-    const Index chunks = divide_up(blocks(), stride);
-    MatrixXd result = sum_chunks(
-        width(), width(), chunks, gram_nanoseconds() / to_double(stride), [&](Index chunk, View sum, Scratch& scratch) {
-          const Index index = chunk * stride;
-          const ConstView block = dense_block(index, scratch);
-          const View weighted = scratch.block(block.rows, block.cols);
-          for (Index j = 0; j < block.cols; ++j)
-            set_products(weighted.column(j), block.column(j), &roots[index * height_], block.rows);
-          add_product(sum, weighted.transposed(), weighted, to_double(blocks()) / to_double(chunks), Part::lower);
-        });
+    const auto add_block = [&](Index index, View sum, Scratch& scratch) {
+      const ConstView block = dense_block(index, scratch);
+      const View weighted = scratch.block(block.rows, block.cols);
+      for (Index j = 0; j < block.cols; ++j)
+        set_products(weighted.column(j), block.column(j), &roots[index * height_], block.rows);
+      add_product(sum, weighted.transposed(), weighted, 1, Part::lower);
+    };
+    MatrixXd result =
+        is_sparse() ? sparse_gram(roots) : sum_chunks(width(), width(), blocks(), gram_nanoseconds(), add_block);
     mirror_lower(result);
     return result;
   }
@@ -126,7 +123,9 @@ class RowBlocks {
     std::fill_n(block.column(width() - 1), block.rows, intercept());
   }
 
+  /// The block is empty if X is sparse.
   ConstView dense_block(Index index, Scratch& scratch) const {
+    if (is_sparse()) return {};
     if (kept_.size() > 0) return view(kept_).block(0, index * width(), height(index), width());
     const View block = scratch.block(height(index), width());
     read(index, block);
@@ -142,7 +141,6 @@ class RowBlocks {
       copy(view(weighted->correlate(roots, features_)), view(result).row_range(m, 1));
       result(m, m) = dot(roots, roots);
     }
-    mirror_lower(result);
     return result;
   }
 

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/solvers/lasso/tied_minima.hpp>
-#include <iterator>
 
-// The choice among tied minima of the GLM objective.
 namespace foldwise::detail {
 
 /// Whether a few rows already show that no combination of the `features` vanishes. That rules out ties for the price of
@@ -12,53 +10,23 @@ inline bool are_plainly_independent(const CentredProblem& problem, IndexSpan fea
   constexpr Index most_features = 500;
   const Index p = std::ssize(features);
   if (problem.rows() <= p || p > most_features || problem.data().sparse() != nullptr) return false;
-  Indices sample(to_size(std::min(problem.rows(), 2 * p + 50)));
+  const Indices sample = problem.spread_rows(2 * p + 50);
   const Index count = std::ssize(sample);
-  for (Index i = 0; i < count; ++i) at(sample, i) = at(problem.set().row_indices(), i * problem.rows() / count);
   MatrixXd rows(count, p);
   problem.data().read(sample, features, problem.centring(), filled(count, 1).data(), rows);
   MatrixXd r = gram(rows);
-
-  const VectorXd lengths = square_roots(r.diagonal());
-  return cholesky_in_place(r) && inverse_gram_norm(r, lengths) <= 1e10;
+  return cholesky_condition(r) <= 1e10;
 }
 
-/// The coefficients of alpha `a`, by the coordinates of `TiedMinima`.
-inline SparseSolution by_coordinate(const LinearFits& fits, Index a, Index outputs) {
-  Indices coordinates;
-  std::vector<double> values;
-  for (Index i = 0; i < fits.centre.size(); ++i) {
-    for (Index k = 0; k < outputs; ++k) {
-      if (fits.coefficients(i, a * outputs + k) == 0) continue;
-      coordinates.push_back(at(fits.features, i) * outputs + k);
-      values.push_back(fits.coefficients(i, a * outputs + k));
-    }
-  }
-  return {std::move(coordinates), Numbers(values)};
-}
-
-/// A column for each alpha and output, from solutions by coordinate.
-inline SolutionBlock by_output(const std::vector<SparseSolution>& path, Index outputs, Index features) {
-  std::vector<SparseSolution> columns;
-  for (const SparseSolution& solution : path) {
-    for (Index k = 0; k < outputs; ++k) {
-      Indices own = consecutive(solution.values.size());
-      erase_where(own, [&](Index i) { return at(solution.features, i) % outputs != k; });
-      columns.push_back({select(solution.features, own), select(solution.values, own)});
-      for (Index& coordinate : columns.back().features) coordinate /= outputs;
-    }
-  }
-  return {columns, features};
-}
-
-/// Replaces each of `fits`, a minimum at its alpha, by the minimum of least norm. Only the ascending `contenders` can
-/// enter. The problem is centred on its means.
+/// Replaces each of `fits`, a minimum at its alpha, by the minimum of least norm. `path` has the same coefficients, and
+/// only these `features` can enter. The problem must be centred on its means.
 inline void resolve_glm_ties(const CentredProblem& problem, const Loss& loss, const ElasticNetSettings& settings,
-                             std::span<const double> alphas, const Indices& contenders, LinearFits& fits) {
+                             std::span<const double> alphas, Indices features, std::span<SparseSolution> path,
+                             LinearFits& fits) {
   const Index outputs = loss.outputs();
-  Indices features;
-  std::ranges::set_union(contenders, fits.features, std::back_inserter(features));
-  // With an even number of classes, even one feature's coefficients can shift together at no cost in their l1 norm.
+  for (const Index j : fits.features) features.push_back(j);
+  sort_distinct(features);
+  // With an even number of outputs, even one feature's coefficients can shift together at no cost in their l1 norm.
   if (outputs % 2 == 1 && are_plainly_independent(problem, features)) return;
 
   // The scores at the features' means are the same for all minima.
@@ -71,7 +39,7 @@ inline void resolve_glm_ties(const CentredProblem& problem, const Loss& loss, co
   const ElasticNetPenalty penalty(problem.data().caller, 1, settings);
   TiedMinima ties(problem, penalty, outputs, 10 * std::sqrt(problem.weight()));
   const Columns& columns = problem.unweighted_columns();
-  std::vector<SparseSolution> path;
+
   const Index batch = std::clamp<Index>(16 / outputs, 1, std::ssize(alphas));
   MatrixXd correlations(batch * outputs, problem.features());  // Only the columns of `features` are used.
   for (Index first = 0; first < std::ssize(alphas); first += batch) {
@@ -85,13 +53,12 @@ inline void resolve_glm_ties(const CentredProblem& problem, const Loss& loss, co
     const MatrixXd known = columns.correlate(slopes, features);
     for (Index i = 0; i < known.cols(); ++i) std::copy_n(&known(0, i), known.rows(), &correlations(0, at(features, i)));
     for (Index a = first; a < first + count; ++a) {
-      path.push_back(by_coordinate(fits, a, outputs));
-      ties.note(a, at(alphas, a), path.back(), view(correlations).row_range((a - first) * outputs, outputs), features,
+      ties.note(a, at(alphas, a), at(path, a), view(correlations).row_range((a - first) * outputs, outputs), features,
                 false);
     }
   }
   if (!ties.resolve(path)) return;
-  SolutionBlock block = by_output(path, outputs, problem.features());
+  SolutionBlock block(path, problem.features(), outputs);
   fits = problem.fits(std::move(block.features), std::move(block.values), &levels);
 }
 

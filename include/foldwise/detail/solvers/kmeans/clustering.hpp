@@ -4,8 +4,9 @@
 
 namespace foldwise::detail {
 
+/// The result of k-means.
 struct Clustering {
-  MatrixXd centroids;  ///< Columns.
+  MatrixXd centroids;  ///< One per column.
   Eigen::VectorXi labels;
   double inertia = infinity;
   Index iterations = 0;

@@ -14,7 +14,7 @@ struct KMeansSettings {
   ConstView start = {};  ///< Clusters x features, or no rows for k-means++.
 };
 
-/// The best of the restarts; among equals, the first. Rows without weight get labels too.
+/// Runs Lloyd's iteration from each start, and returns the first of the best. Rows without weight get labels too.
 Clustering kmeans(const TrainingSet& set, const KMeansSettings& settings);
 
 }  // namespace foldwise::detail

@@ -32,7 +32,7 @@ class Lloyd {
     while (!converged && iterations++ < max_iterations) {
       MatrixXd next = means();
       const bool is_settled = shift_to(next) <= small_shift;
-      // What is returned carries no rounding from points that came and went.
+      // The final centroids come from fresh sums, without the rounding error of points that came and went.
       if ((is_settled || iterations == max_iterations) && !is_recounted_) {
         recount();
         next = means();

@@ -50,7 +50,7 @@ class NearestCentroid {
         origin_(centroids.rows),
         squares_(filled(group * divide_up(centroids.cols, group), infinity)),
         panels_(zeros(group * centroids.rows, squares_.size() / group)) {
-    // A median, so that a remote centroid does not make every other row doubtful.
+    // The origin is the centroids' median, so that one remote centroid does not cost every row its digits.
     std::vector<double> values(to_size(centroids.cols));
     for (Index j = 0; j < centroids.rows; ++j) {
       for (Index c = 0; c < centroids.cols; ++c) at(values, c) = centroids(j, c);

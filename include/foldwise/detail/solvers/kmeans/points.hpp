@@ -16,7 +16,7 @@ class Points {
   [[nodiscard]] Index size() const { return values_.cols; }
   [[nodiscard]] Index dimensions() const { return values_.rows; }
   [[nodiscard]] const double* operator[](Index i) const { return values_.column(i); }
-  /// All are positive.
+  /// The weights, which are all positive.
   [[nodiscard]] const VectorXd& weights() const { return weights_; }
   [[nodiscard]] const Source& source() const { return source_; }
 

@@ -16,7 +16,7 @@ class ProportionalDraws {
       sums_.push_back(sums_.back() + dot(&weights[first], factors + first, std::min(run, weights.size() - first)));
   }
 
-  /// The first position if no position has a chance.
+  /// Draws a position. It is 0 if every chance is zero.
   Index operator()(Random& random) const {
     const double target = random.uniform() * sums_.back();
     const Index block = std::upper_bound(sums_.begin(), sums_.end() - 1, target) - sums_.begin() - 1;

@@ -1,41 +1,77 @@
 #pragma once
 
-#include <foldwise/detail/solvers/lasso/active_factor.hpp>
 #include <foldwise/detail/solvers/lasso/penalty.hpp>
 
 namespace foldwise::detail {
 
+/// The smooth part of the elastic net, |y - A w|^2 / 2 + sum of ridge[j] w[j]^2 / 2, restricted to the active columns.
+/// It is held as a factorisation, which is updated as columns enter and leave. A column's slot is its index among all
+/// the columns, and its position is its index among the active ones.
+class ActiveFactor {
+ public:
+  virtual ~ActiveFactor() = default;
+
+  /// How an inactive column depends on the active ones.
+  struct Dependence {
+    VectorXd combination;  ///< The coefficients of its regression on them.
+    double curvature = 0;  ///< A bound on the squared length of that regression's residual.
+  };
+
+  [[nodiscard]] const Indices& active() const { return active_; }
+  [[nodiscard]] Index size() const { return std::ssize(active_); }
+
+  /// Sets the ridge of every slot. Returns false if the active columns can no longer all be factored.
+  virtual bool set_ridge(const VectorXd& ridge) = 0;
+  /// Activates, in order, those of `slots` that are independent of the active columns.
+  virtual void append(IndexSpan slots) = 0;
+  virtual void remove(Index position) = 0;
+  /// Minimises the smooth part plus penalty_gradient . w over the active columns.
+  virtual VectorXd minimiser(const VectorXd& penalty_gradient) = 0;
+  /// An inactive column times the residual of the last minimiser.
+  [[nodiscard]] virtual double correlation(Index slot) const = 0;
+  /// A bound on the rounding error of `correlation`.
+  [[nodiscard]] virtual double rounding_error(Index slot) const = 0;
+  [[nodiscard]] virtual double length(Index slot) const = 0;
+  [[nodiscard]] virtual Dependence dependence(Index slot) const = 0;
+
+ protected:
+  Indices active_;
+};
+
 /// Solves the elastic net exactly. With the signs of the active coefficients fixed the objective is quadratic, so one
-/// Newton step minimises it. Coefficients that reach zero on the way leave, those whose coordinate could descend enter,
-/// and the objective falls at every step. From the previous alpha's solution that takes a few steps.
+/// Newton step minimises it. Coefficients that rounding_scale zero on the way leave, those whose coordinate could
+/// descend enter, and the objective falls at every step. From the previous alpha's solution that takes a few steps.
 ///
-/// A new alpha changes the ridge, and so the whole factor. A large face keeps an earlier alpha's instead, and centres
-/// the excess ridge on the current point: each step then minimises a majoriser, and the steps converge linearly.
+/// A new alpha changes the ridge, and so the whole factor. A large factor therefore keeps an earlier alpha's ridge, and
+/// centres the excess on the current point. Each step then minimises a majoriser, and the steps converge linearly.
 class ActiveSet {
  public:
-  /// `features` names the face's slots, and may grow between calls. With `is_last_resort`, a column that the face finds
-  /// dependent is taken to be so.
-  ActiveSet(ActiveFactor& face, const Indices& features, const ElasticNetPenalty& penalty, bool is_last_resort)
-      : face_(face), features_(features), penalty_(penalty), is_last_resort_(is_last_resort) {}
+  /// `features` names the factor's slots, and may grow between calls. With `is_last_resort`, a column that the factor
+  /// finds dependent is taken to be so.
+  ActiveSet(ActiveFactor& factor, const Indices& features, const ElasticNetPenalty& penalty, bool is_last_resort)
+      : factor_(factor), features_(features), penalty_(penalty), is_last_resort_(is_last_resort) {}
 
-  /// Before the first `solve`, for a face that will have no ridge: begins at these coefficients, one per slot.
+  /// Starts from these coefficients, one per slot. It must precede `solve`, and the penalty must have no ridge.
   void start_from(const VectorXd& values) {
-    slots_.assign(features_.size(), {});
+    slots_.clear();
+    slots_.resize(features_.size());
     Indices support = consecutive(values.size());
     erase_where(support, [&](Index slot) { return values[slot] == 0; });
-    face_.set_ridge(filled(values.size(), 0));
-    face_.append(support);
-    for (const Index slot : face_.active())
+    factor_.set_ridge(filled(values.size(), 0));
+    factor_.append(support);
+    for (const Index slot : factor_.active())
       at(slots_, slot) = {.value = values[slot], .sign = std::copysign(1.0, values[slot]), .is_active = true};
   }
 
-  /// Lets only `candidates` enter. Returns nothing if the face is too imprecise to go on, and is not the last resort.
+  /// Lets only `candidates` enter. Returns nothing if the factor is too imprecise to go on, and is not the last resort.
   std::optional<SparseSolution> solve(double alpha, IndexSpan candidates) {
     alpha_ = alpha;
     iterations_ = 0;
     slots_.resize(features_.size());
     for (Slot& slot : slots_) slot.is_barred = false;
-    const bool may_lag = !is_last_resort_ && size() >= 128 && alpha < factored_alpha_ && factored_alpha_ < 2 * alpha;
+    constexpr Index costly_to_refactor = 128;
+    const bool may_lag =
+        !is_last_resort_ && size() >= costly_to_refactor && alpha < factored_alpha_ && factored_alpha_ < 2 * alpha;
     if (!factor_at(may_lag ? factored_alpha_ : alpha)) return std::nullopt;
     descend();
     while (true) {
@@ -43,11 +79,8 @@ class ActiveSet {
       if (entering.empty() && unsettled_ <= 1) break;
       if (!(entering.empty() ? settle() : admit(std::move(entering)))) return std::nullopt;
     }
-    SparseSolution solution{face_.active(), VectorXd(size())};
-    for (Index i = 0; i < size(); ++i) {
-      at(solution.features, i) = at(features_, at(face_.active(), i));
-      solution.values[i] = state(i).value;
-    }
+    SparseSolution solution;
+    for (const Index slot : factor_.active()) solution.add(at(features_, slot), at(slots_, slot).value);
     return solution;
   }
 
@@ -55,178 +88,181 @@ class ActiveSet {
   struct Slot {
     double value = 0;
     double sign = 0;
+    double slope = 0;  ///< How steeply the objective falls as the column enters.
     bool is_active = false;
-    bool is_barred = false;
+    bool is_barred = false;  ///< Whether rounding error keeps the column out at this alpha.
   };
 
-  [[nodiscard]] Index size() const { return std::ssize(face_.active()); }
+  [[nodiscard]] Index size() const { return factor_.size(); }
   [[nodiscard]] double l1(Index slot) const { return alpha_ * penalty_.l1(at(features_, slot)); }
   [[nodiscard]] bool is_bounded(Index slot) const { return penalty_.is_bounded(at(features_, slot)); }
-  Slot& state(Index position) { return at(slots_, at(face_.active(), position)); }
+  Slot& state(Index position) { return at(slots_, at(factor_.active(), position)); }
 
-  /// Returns false if the face is too imprecise to go on, as do `settle` and `admit`.
+  /// Returns false if the factor is too imprecise to go on, as do `refactor`, `settle` and `admit`.
   bool factor_at(double alpha) {
     factored_alpha_ = alpha;
     VectorXd ridge(std::ssize(features_));
     for (Index slot = 0; slot < ridge.size(); ++slot) ridge[slot] = alpha * penalty_.l2(at(features_, slot));
-    if (face_.set_ridge(ridge)) return true;
-    if (is_last_resort_) forget_dropped();
-    return is_last_resort_;
+    if (factor_.set_ridge(ridge)) return true;
+    if (!is_last_resort_) return false;
+    // With less ridge, the factor has found some active columns dependent, and has dropped them.
+    std::vector<Slot> kept(slots_.size());
+    for (const Index slot : factor_.active()) at(kept, slot) = at(slots_, slot);
+    slots_.swap(kept);
+    return true;
   }
 
   [[nodiscard]] double excess_ridge(Index slot) const {
     return (factored_alpha_ - alpha_) * penalty_.l2(at(features_, slot));
   }
 
-  bool catch_up() {
+  bool refactor() {
     if (!factor_at(alpha_)) return false;
     descend();
     return true;
   }
 
-  /// Steps until the excess ridge has no effect, unless a new factor would be quicker.
+  /// Steps until the excess ridge has no effect. If that would cost more than a new factor, it refactors instead.
   bool settle() {
+    // A new factor costs about as much as this many steps.
     for (Index budget = size() / 48; unsettled_ > 1; --budget) {
       const double before = unsettled_;
       descend();
-      if (!(unsettled_ * std::pow(std::min(1.0, unsettled_ / before), to_double(budget)) <= 1)) return catch_up();
+      if (!(unsettled_ * std::pow(std::min(1.0, unsettled_ / before), to_double(budget)) <= 1)) return refactor();
     }
     return true;
   }
 
+  /// Activates the `entering` slots and descends. If all of them are dependent, it exchanges the first one in.
   bool admit(Indices entering) {
     const Index before = size();
     const bool was_settled = unsettled_ <= 1;
-    face_.append(entering);
+    factor_.append(entering);
     for (Index i = before; i < size(); ++i) state(i).is_active = true;
     if (size() == before) {
-      if (excess_ridge(entering[0]) > 0 || !was_settled) return catch_up();
-      entering.erase(entering.begin() + 1, entering.end());
+      if (excess_ridge(entering[0]) > 0 || !was_settled) return refactor();
+      entering.resize(1);
       if (!exchange(entering[0])) {
         if (!is_last_resort_) return false;
         at(slots_, entering[0]).is_barred = true;
       }
     }
     descend();
-    // In exact arithmetic one of them stays. If none did, they violate by rounding error alone.
-    if (was_settled && size() == before &&
-        std::none_of(entering.begin(), entering.end(), [&](Index slot) { return at(slots_, slot).is_active; })) {
-      for (const Index slot : entering) at(slots_, slot).is_barred = true;
-    }
+    // In exact arithmetic one of the entering slots stays active. If none did, they violate by rounding error alone.
+    bool is_futile = was_settled && size() == before;
+    for (const Index slot : entering) is_futile = is_futile && !at(slots_, slot).is_active;
+    for (const Index slot : entering) at(slots_, slot).is_barred |= is_futile;
     return true;
   }
 
-  /// With less ridge, the face has found some active columns dependent.
-  void forget_dropped() {
-    std::vector<Slot> kept(slots_.size());
-    for (const Index slot : face_.active()) at(kept, slot) = at(slots_, slot);
-    slots_ = std::move(kept);
-  }
-
-  VectorXd pull() {
+  VectorXd penalty_gradient() {
     VectorXd result(size());
     for (Index i = 0; i < size(); ++i) {
-      const Index slot = at(face_.active(), i);
+      const Index slot = at(factor_.active(), i);
       result[i] = state(i).sign * l1(slot) - excess_ridge(slot) * state(i).value;
     }
     return result;
   }
 
-  /// The multiple of `direction` at which a coefficient reaches zero, if the objective has a corner there.
-  double distance_to_corner(Index position, const VectorXd& direction) {
-    const bool has_corner = is_bounded(at(face_.active(), position)) || l1(at(face_.active(), position)) > 0;
-    return has_corner && direction[position] * state(position).sign < 0 ? -state(position).value / direction[position]
-                                                                        : infinity;
+  /// The multiple of `direction` at which a coefficient reaches zero, if the objective has a kink there.
+  double distance_to_kink(Index position, const VectorXd& direction) {
+    const bool has_kink = is_bounded(at(factor_.active(), position)) || l1(at(factor_.active(), position)) > 0;
+    return has_kink && direction[position] * state(position).sign < 0 ? -state(position).value / direction[position]
+                                                                      : infinity;
   }
 
-  double distance_to_corner(const VectorXd& direction) {
+  double distance_to_kink(const VectorXd& direction) {
     double distance = infinity;
-    for (Index i = 0; i < size(); ++i) distance = std::min(distance, distance_to_corner(i, direction));
+    for (Index i = 0; i < size(); ++i) distance = std::min(distance, distance_to_kink(i, direction));
     return distance;
   }
 
-  /// Moves to the first corner, which is at `distance`, and drops the coefficients that are in it.
-  void move_to_corner(const VectorXd& direction, double distance) {
+  /// Moves to the first kink, which is at `distance`, and drops the coefficients that are zero there.
+  void move_to_kink(const VectorXd& direction, double distance) {
     for (Index i = size() - 1; i >= 0; --i) {
-      if (distance_to_corner(i, direction) > distance) {
+      if (distance_to_kink(i, direction) > distance) {
         state(i).value += distance * direction[i];
       } else {
         state(i) = {};
-        face_.remove(i);
+        factor_.remove(i);
       }
     }
   }
 
-  /// Ends at the minimum over the coefficients that are still active.
+  /// Takes Newton steps, dropping coefficients that rounding_scale zero, until it is at the minimum over the active
+  /// ones.
   void descend() {
     while (true) {
       if (size() > 0) penalty_.count_iteration(iterations_, alpha_);
-      const VectorXd target = face_.minimiser(pull());
+      const VectorXd target = factor_.minimiser(penalty_gradient());
       VectorXd direction = target;
       for (Index i = 0; i < size(); ++i) direction[i] -= state(i).value;
-      const double distance = distance_to_corner(direction);
+      const double distance = distance_to_kink(direction);
       if (distance > 1) {
         unsettled_ = 0;
         for (Index i = 0; i < size(); ++i) {
-          const Index slot = at(face_.active(), i);
+          const Index slot = at(factor_.active(), i);
           state(i).value = target[i];
           if (excess_ridge(slot) > 0)
-            unsettled_ = std::max(unsettled_, excess_ridge(slot) * std::abs(direction[i]) / face_.slack(slot));
+            unsettled_ =
+                std::max(unsettled_, excess_ridge(slot) * std::abs(direction[i]) / factor_.rounding_error(slot));
         }
         return;
       }
-      move_to_corner(direction, distance);
+      move_to_kink(direction, distance);
     }
   }
 
-  /// Looks first among the slots that were near their bound at the last full scan, which is far cheaper.
+  /// Returns slots that should enter. Those that were near their bound at the last full scan are tried first.
   Indices violators(IndexSpan candidates) {
     Indices found = steepest(near_, false);
     return found.empty() ? steepest(candidates, true) : found;
   }
 
-  /// The inactive slots with the steepest descent, each with its sign noted.
+  /// Returns the inactive slots with the steepest descent, and notes the sign that each would take.
   Indices steepest(IndexSpan candidates, bool is_full_scan) {
     constexpr double near_share = 0.85;
     if (is_full_scan) near_.clear();
-    std::vector<std::pair<float, Index>> found;  // in float, so that ties go by slot and not by rounding error
-    double unit = 0;
+    Indices found;
+    double unit = 0;  // a power of 2 that brings the slopes into the range of a float
     for (const Index slot : candidates) {
       Slot& candidate = at(slots_, slot);
       if (candidate.is_active || candidate.is_barred) continue;
-      const double correlation = face_.correlation(slot);
-      const double draw = is_bounded(slot) ? correlation : std::abs(correlation);
-      const double excess = draw - l1(slot);
-      if (is_full_scan && draw > near_share * l1(slot)) near_.push_back(slot);
-      if (excess <= 0 || excess <= face_.slack(slot)) continue;
+      const double correlation = factor_.correlation(slot);
+      const double steepness = is_bounded(slot) ? correlation : std::abs(correlation);
+      const double excess = steepness - l1(slot);
+      if (is_full_scan && steepness > near_share * l1(slot)) near_.push_back(slot);
+      if (excess <= 0 || excess <= factor_.rounding_error(slot)) continue;
       candidate.sign = correlation > 0 ? 1 : -1;
-      if (unit == 0) unit = std::exp2(std::ilogb(excess / face_.length(slot)));
-      found.emplace_back(static_cast<float>(-std::min(excess / face_.length(slot) / unit, 1e30)), slot);
+      if (unit == 0) unit = std::exp2(std::ilogb(excess / factor_.length(slot)));
+      // Rounding to float lets ties go by slot, and not by rounding error.
+      candidate.slope = static_cast<float>(std::min(excess / factor_.length(slot) / unit, 1e30));
+      found.push_back(slot);
     }
-    std::sort(found.begin(), found.end());
-    Indices slots(to_size(std::min(std::ssize(found), 8 + size() / 2)));
-    for (Index i = 0; i < std::ssize(slots); ++i) at(slots, i) = at(found, i).second;
-    return slots;
+    sort_ascending(found);
+    std::vector<double> slopes;
+    for (const Index slot : found) slopes.push_back(at(slots_, slot).slope);
+    return select(found, slice(descending_order(slopes), 0, 8 + size() / 2));
   }
 
   /// Brings in a column that is a combination of the active ones. Trading them for it leaves the fit alone and lowers
   /// the penalty, until one of them reaches zero and makes room.
   bool exchange(Index slot) {
-    auto [direction, curvature] = face_.dependence(slot);
+    auto [direction, curvature] = factor_.dependence(slot);
     const double sign = at(slots_, slot).sign;
     set_scaled(direction.data(), -sign, direction.data(), size());
-    const double slope = -dot(direction, pull()) - l1(slot);
-    const double distance = distance_to_corner(direction);
+    const double slope = -dot(direction, penalty_gradient()) - l1(slot);
+    const double distance = distance_to_kink(direction);
     if (!(slope > 1e-9 * l1(slot) && distance * curvature < slope)) return false;
-    move_to_corner(direction, distance);
+    move_to_kink(direction, distance);
     const Index before = size();
-    face_.append({&slot, 1});
+    factor_.append({&slot, 1});
     if (size() == before) return false;
     at(slots_, slot) = {.value = sign * distance, .sign = sign, .is_active = true};
     return true;
   }
 
-  ActiveFactor& face_;
+  ActiveFactor& factor_;
   const Indices& features_;
   const ElasticNetPenalty& penalty_;
   bool is_last_resort_;

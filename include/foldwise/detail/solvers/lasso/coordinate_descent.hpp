@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/solvers/lasso/descent_residual.hpp>
-#include <foldwise/detail/solvers/lasso/penalty.hpp>
 
 namespace foldwise::detail {
 
@@ -10,11 +9,9 @@ namespace foldwise::detail {
 /// acceleration).
 class CoordinateDescent {
  public:
-  /// It needs a residual before it can solve.
+  /// Borrows the problem and the penalty. `use` must be called before `solve`.
   CoordinateDescent(const CentredProblem& problem, const ElasticNetPenalty& penalty, const SparseSolution& start)
-      : problem_(problem), penalty_(penalty), w_(filled(problem.features(), 0)) {
-    for (Index i = 0; i < start.values.size(); ++i) w_[at(start.features, i)] = start.values[i];
-  }
+      : problem_(problem), penalty_(penalty), w_(start.dense(problem.features())) {}
 
   /// Goes on from the current coefficients with a fresh residual.
   void use(std::unique_ptr<DescentResidual> residual) {
@@ -44,12 +41,15 @@ class CoordinateDescent {
       }
       if (!settled) converge(support, iterations);
     }
-    erase_where(support, [&](Index j) { return w_[j] == 0; });
-    return {support, select(w_, support)};
+    SparseSolution solution;
+    for (const Index j : support) {
+      if (w_[j] != 0) solution.add(j, w_[j]);
+    }
+    return solution;
   }
 
  private:
-  static constexpr Index memory = 5;
+  static constexpr Index memory = 5;  ///< The sweeps between extrapolations.
 
   /// Extends the line through the last two solutions, except that a coefficient stops at zero.
   void follow_path(double alpha, IndexSpan candidates) {
@@ -64,14 +64,15 @@ class CoordinateDescent {
     earlier_alpha_ = std::exchange(alpha_, alpha);
   }
 
-  /// The duality gap is at most about twice the l1 penalty times the worst relative violation.
+  /// Sets the violation that a sweep tolerates. The duality gap is at most about twice the l1 penalty times the worst
+  /// relative violation.
   void set_thresholds(IndexSpan support) {
-    const double target_length = problem_.norms()[problem_.features()];
+    const double target_length = problem_.target_length();
     double penalty = 0;
-    reach_ = target_length;
+    rounding_scale_ = target_length;
     for (const Index j : support) {
       penalty += alpha_ * penalty_.l1(j) * std::abs(w_[j]);
-      reach_ += std::abs(w_[j]) * problem_.norms()[j];
+      rounding_scale_ += std::abs(w_[j]) * problem_.norms()[j];
     }
     const double gap = accuracy_ * penalty_.settings().tolerance * square(target_length) / 2;
     relative_violation_ = gap / std::max(penalty, 1e-3 * square(target_length));
@@ -79,7 +80,7 @@ class CoordinateDescent {
 
   void set(Index j, double value) { residual_->move(j, value - std::exchange(w_[j], value)); }
 
-  /// Returns whether each coordinate was already as good as needed.
+  /// Minimises along each of the `features` in turn. Returns whether all were already within the tolerance.
   bool sweep(IndexSpan features) {
     bool settled = true;
     for (const Index j : features) {
@@ -88,16 +89,17 @@ class CoordinateDescent {
       const double l1 = alpha_ * penalty_.l1(j);
       const double curvature = square(length) + alpha_ * penalty_.l2(j);
       const double unpenalised = correlation + square(length) * w_[j];
-      const double excess = penalty_.draw(unpenalised) - l1;
+      const double excess = penalty_.steepness(unpenalised) - l1;
       const double value = excess > 0 ? std::copysign(excess / curvature, unpenalised) : 0;
       if (value == w_[j]) continue;
-      const double allowed = relative_violation_ * l1 + correlation_rounding / 8 * length * reach_;
+      const double allowed = relative_violation_ * l1 + correlation_rounding / 8 * length * rounding_scale_;
       settled = settled && std::abs(value - w_[j]) * curvature <= allowed;
       set(j, value);
     }
     return settled;
   }
 
+  /// Sweeps over the `support` until it is within the tolerance.
   void converge(IndexSpan support, Index& iterations) {
     MatrixXd steps(std::ssize(support), memory);
     MatrixXd iterates(std::ssize(support), memory);
@@ -125,7 +127,7 @@ class CoordinateDescent {
     VectorXd shares = filled(memory, 1);
     solve_factored(r, shares.data());
     set_scaled(shares.data(), 1 / sum_of(shares), shares.data(), memory);
-    // As changes from the last iterate, so that large shares multiply small numbers.
+    // The combination is formed from differences with the last iterate, so that large shares multiply small numbers.
     const auto change = [&](MatrixXd history) {
       for (Index k = 0; k + 1 < memory; ++k)
         add_scaled(view(history).column(k), -1, view(history).column(memory - 1), history.rows());
@@ -148,11 +150,11 @@ class CoordinateDescent {
     return true;
   }
 
-  /// Where the support's columns are dependent, sweeps creep along a valley at a constant speed until a coefficient
-  /// reaches zero. This goes on in their direction, to the minimum on that line or to the first such zero.
+  /// Where the support's columns are dependent, every sweep takes nearly the same small step, until a coefficient
+  /// reaches zero. This function follows that direction to the minimum on its line, or to the first such zero.
   void follow_drift(IndexSpan support, const MatrixXd& iterates) {
     const auto drift_of = [](const MatrixXd& history) {
-      VectorXd drift = history.col(memory - 1);
+      VectorXd drift = to_matrix(view(history).column_range(memory - 1, 1));
       add_scaled(drift.data(), -1, history.data(), drift.size());
       return drift;
     };
@@ -187,7 +189,7 @@ class CoordinateDescent {
   double earlier_alpha_ = not_a_number;
   double accuracy_ = 1;
   double relative_violation_ = 0;
-  double reach_ = 0;
+  double rounding_scale_ = 0;
   MatrixXd states_;  ///< Of the residual, after each of the last few sweeps.
 };
 

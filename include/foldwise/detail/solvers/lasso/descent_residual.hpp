@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/data/sparse_columns.hpp>
-#include <foldwise/detail/solvers/common/centred_problem.hpp>
 #include <foldwise/detail/solvers/lasso/cholesky_factor.hpp>
 
 namespace foldwise::detail {
@@ -17,8 +16,7 @@ struct Parabola {
 class DescentResidual {
  public:
   explicit DescentResidual(VectorXd state) : state_(std::move(state)) {}
-  DescentResidual(const DescentResidual&) = delete;
-  DescentResidual& operator=(const DescentResidual&) = delete;
+
   virtual ~DescentResidual() = default;
 
   VectorXd& state() { return state_; }
@@ -97,7 +95,7 @@ class RowResidual final : public DescentResidual {
 
  private:
   double& shift() { return state()[rows_]; }
-  /// The stored rows times the roots.
+  /// The inner product of the stored rows with the square roots of the weights.
   double& overlap() { return state()[rows_ + 1]; }
 
   /// A dense column has to be gathered, so the latest is kept for the move that follows its correlation.

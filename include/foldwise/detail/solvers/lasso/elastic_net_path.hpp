@@ -9,6 +9,7 @@ namespace foldwise::detail {
 LinearFits elastic_net_path(const TrainingSet& set, const ElasticNetSettings& settings, std::span<const double> alphas,
                             const SolveOptions& options = {});
 
+/// Returns the alphas worth searching: from the one at which the first feature enters, downwards.
 AlphaRange elastic_net_alpha_range(const TrainingSet& set, const ElasticNetSettings& settings);
 
 }  // namespace foldwise::detail

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <foldwise/detail/algebra/pivoted_qr.hpp>
-#include <foldwise/detail/solvers/lasso/active_factor.hpp>
+#include <foldwise/detail/solvers/lasso/active_set.hpp>
 
 namespace foldwise::detail {
 
-/// A face held as Q' [A y], with Q chosen so that the active columns are upper triangular. Every change touches all the
-/// columns, but nothing is squared, so it is as accurate as least squares by QR.
+/// The QR factorisation of the active columns, held as Q' [A y] for all the columns. Every change therefore touches
+/// them all, but nothing is squared, so it is as accurate as least squares by QR.
 class QrFactor final : public ActiveFactor {
  public:
   /// `root` is [A y], or any matrix with the same products; `noise` is the length of each column's rounding error.
@@ -23,7 +23,7 @@ class QrFactor final : public ActiveFactor {
     pending_ridge_ = ridge_ = ridge;
     rotated_ = root_;
     height_ = root_.rows();
-    const Indices previous = std::exchange(mutable_active(), {});
+    const Indices previous = std::exchange(active_, {});
     append(previous);
     return active() == previous;
   }
@@ -40,12 +40,12 @@ class QrFactor final : public ActiveFactor {
         if (j != slot) reflector.apply(column(j)[k], column(j) + k + 1);
       }
       std::fill_n(column(slot) + k + 1, height_ - k - 1, 0.0);
-      mutable_active().push_back(slot);
+      active_.push_back(slot);
     }
   }
 
   void remove(Index position) override {
-    mutable_active().erase(active().begin() + position);
+    active_.erase(active().begin() + position);
     for (Index k = position; k < size(); ++k) {
       const Index slot = at(active(), k);
       const Rotation rotation = Rotation::eliminating(column(slot)[k], column(slot)[k + 1]);
@@ -55,12 +55,12 @@ class QrFactor final : public ActiveFactor {
     }
   }
 
-  VectorXd minimiser(const VectorXd& pull) override {
+  VectorXd minimiser(const VectorXd& penalty_gradient) override {
     const MatrixXd r = triangle();
     const double* target = column(noise_.size());
     residual_.resize(height_);
     std::copy_n(target, height_, residual_.data());
-    std::copy_n(pull.data(), size(), residual_.data());
+    std::copy_n(penalty_gradient.data(), size(), residual_.data());
     solve_transposed(r, residual_.data());
     residual_length_ = norm(residual_) + 64 * epsilon * norm(target, height_);
     VectorXd w(size());
@@ -72,7 +72,9 @@ class QrFactor final : public ActiveFactor {
   [[nodiscard]] double correlation(Index slot) const override {
     return dot(column(slot), residual_.data(), residual_.size());
   }
-  [[nodiscard]] double slack(Index slot) const override { return correlation_noise * length(slot) * residual_length_; }
+  [[nodiscard]] double rounding_error(Index slot) const override {
+    return correlation_noise * length(slot) * residual_length_;
+  }
   [[nodiscard]] double length(Index slot) const override { return norm(&root_(0, slot), root_.rows()); }
 
   [[nodiscard]] Dependence dependence(Index slot) const override {
@@ -85,7 +87,6 @@ class QrFactor final : public ActiveFactor {
  private:
   static constexpr double correlation_noise = 16 * epsilon;
 
-  [[nodiscard]] Index size() const { return std::ssize(active()); }
   [[nodiscard]] const double* column(Index j) const { return view(rotated_).column(j); }
   double* column(Index j) { return view(rotated_).column(j); }
   [[nodiscard]] MatrixXd triangle() const { return select_columns(view(rotated_).row_range(0, size()), active()); }

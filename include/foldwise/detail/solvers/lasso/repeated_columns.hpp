@@ -14,23 +14,27 @@ class RepeatedColumns {
       : problem_(problem), set_of_(to_size(problem.features()), -1), signs_(filled(problem.features(), 1)) {
     MatrixXd probes(problem.rows(), 2);
     Random random(0);
-    std::generate_n(probes.data(), probes.size(), [&] { return random.symmetric(); });
+    for (Index i = 0; i < probes.size(); ++i) probes.data()[i] = random.symmetric();
     const MatrixXd products = problem.columns().correlate(probes);
     for (const Index j : problem.varying()) signs_[j] = products(0, j) < 0 && !penalty.settings().positive ? -1 : 1;
-    const auto mark = [&](Index j, Index probe) { return signs_[j] * products(probe, j) / problem.norms()[j]; };
-    const auto price = [&](Index j) { return penalty.l1(j) / problem.norms()[j]; };
+    const auto projection = [&](Index j, Index probe) { return signs_[j] * products(probe, j) / problem.norms()[j]; };
+    const auto penalty_per_length = [&](Index j) { return penalty.l1(j) / problem.norms()[j]; };
     constexpr double rounding = 1e-11;
 
     Indices order = problem.varying();
     erase_where(order, [&](Index j) { return penalty.l2(j) > 0; });
-    std::sort(order.begin(), order.end(),
-              [&](Index a, Index b) { return std::pair(mark(a, 0), a) < std::pair(mark(b, 0), b); });
+    std::vector<double> keys;
+    for (const Index j : order) keys.push_back(-projection(j, 0));
+    order = select(order, descending_order(keys));
     for (auto first = order.begin(); first != order.end(); ++first) {
       if (at(set_of_, *first) >= 0) continue;
       Indices members;
-      for (auto other = first; other != order.end() && mark(*other, 0) - mark(*first, 0) <= rounding; ++other) {
-        if (std::abs(mark(*other, 1) - mark(*first, 1)) <= rounding &&
-            std::abs(price(*other) - price(*first)) <= rounding * price(*first) && at(set_of_, *other) < 0)
+      for (auto other = first; other != order.end() && projection(*other, 0) - projection(*first, 0) <= rounding;
+           ++other) {
+        if (std::abs(projection(*other, 1) - projection(*first, 1)) <= rounding &&
+            std::abs(penalty_per_length(*other) - penalty_per_length(*first)) <=
+                rounding * penalty_per_length(*first) &&
+            at(set_of_, *other) < 0)
           members.push_back(*other);
       }
       if (members.size() < 2) continue;
@@ -39,32 +43,27 @@ class RepeatedColumns {
     }
   }
 
-  /// Shares each set's part of the fit among its members, with the least norm. Coordinate j `outputs` + k of the
-  /// solution is feature j's coefficient for output k.
+  /// Shares each set's part of the fit among its members, in the way that has the least norm.
   void share(SparseSolution& solution, Index outputs) const {
     VectorXd totals = filled(std::ssize(sets_) * outputs, 0);
-    Indices coordinates;
-    std::vector<double> values;
-    for (Index i = 0; i < solution.values.size(); ++i) {
+    SparseSolution result;
+    for (Index i = 0; i < solution.size(); ++i) {
       const Index coordinate = at(solution.features, i);
       const Index j = coordinate / outputs;
       if (at(set_of_, j) >= 0) {
-        totals[at(set_of_, j) * outputs + coordinate % outputs] += signed_length(j) * solution.values[i];
+        totals[at(set_of_, j) * outputs + coordinate % outputs] += signed_length(j) * at(solution.values, i);
       } else {
-        coordinates.push_back(coordinate);
-        values.push_back(solution.values[i]);
+        result.add(coordinate, at(solution.values, i));
       }
     }
     for (Index place = 0; place < totals.size(); ++place) {
       if (totals[place] == 0) continue;
       double squares = 0;
       for (const Index j : at(sets_, place / outputs)) squares += square(signed_length(j));
-      for (const Index j : at(sets_, place / outputs)) {
-        coordinates.push_back(j * outputs + place % outputs);
-        values.push_back(totals[place] * (signed_length(j) / squares));
-      }
+      for (const Index j : at(sets_, place / outputs))
+        result.add(j * outputs + place % outputs, totals[place] * (signed_length(j) / squares));
     }
-    solution = {std::move(coordinates), Numbers(values)};
+    solution = std::move(result);
   }
 
  private:

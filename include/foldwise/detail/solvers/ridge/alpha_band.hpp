@@ -8,10 +8,10 @@ namespace foldwise::detail {
 /// Solves a ridge system for a band of alphas with one tridiagonal reduction: (M + alpha)^-1 = V (a + b T)^-1 V', where
 /// only the numbers a and b depend on alpha.
 ///
-/// If M + the least alpha is well conditioned as it stands, T is its own reduction. Otherwise, with its factor R and
-/// B = R^-1, T is the reduction of S = B' B, because (M + alpha)^-1 = B (I + (alpha - least) S)^-1 B'. Bad scaling and
-/// conditioning then stay in R, where they do no harm, and the band ends where the middle matrix would be ill
-/// conditioned.
+/// If M + the least alpha is well conditioned as it stands, T is the reduction of that matrix. Otherwise, with its
+/// factor R and B = R^-1, T is the reduction of S = B' B, because (M + alpha)^-1 = B (I + (alpha - least) S)^-1 B'. Bad
+/// scaling and conditioning then stay in R, where they do no harm, and the band ends where the middle matrix would be
+/// ill conditioned.
 class AlphaBand {
  public:
   AlphaBand(const RidgeSystem& system, const ShiftedFactor& least)
@@ -61,7 +61,7 @@ class AlphaBand {
     return scaled_back(std::move(result));
   }
 
-  /// V
+  /// Returns V.
   [[nodiscard]] MatrixXd vectors() const { return scaled_back(reduced_.q()); }
 
  private:
@@ -77,14 +77,14 @@ class AlphaBand {
     return s;
   }
 
-  /// Scaled to a greatest diagonal of 1, so that its squares cannot overflow.
+  /// Scales the matrix to a greatest diagonal of 1, so that its squares cannot overflow.
   MatrixXd normalised(MatrixXd matrix) {
     for (Index j = 0; j < matrix.cols(); ++j) unit_ = std::max(unit_, matrix(j, j));
     set_scaled(matrix.data(), 1 / unit_, matrix.data(), matrix.size());
     return matrix;
   }
 
-  /// From Q X to V X.
+  /// Turns Q X into V X.
   [[nodiscard]] MatrixXd scaled_back(MatrixXd rotated) const {
     if (is_direct_) {
       set_scaled(rotated.data(), 1 / std::sqrt(unit_), rotated.data(), rotated.size());
@@ -101,20 +101,20 @@ class AlphaBand {
   MatrixXd right_side_;  ///< V' b
 };
 
-/// Cuts descending `alphas` into bands, and calls `visit(first, count, factor, band)` for each, where the factor is
-/// that of the band's least alpha. A band costs about as much as `least_band` factors; with fewer alphas left, they go
-/// one at a time and `band` is null.
-inline void for_each_band(const RidgeSystem& system, std::span<const double> alphas, Index least_band,
-                          Callback<void(Index, Index, const ShiftedFactor&, const AlphaBand*)> visit) {
+/// Cuts descending `alphas` into bands, and calls `visit(first, its_alphas, factor, band)` for each, with the factor at
+/// its least alpha. Once fewer than `least_band` alphas are left, they go one at a time and `band` is null.
+inline void for_each_band(
+    const RidgeSystem& system, std::span<const double> alphas, Index least_band,
+    Callback<void(Index, std::span<const double>, const ShiftedFactor&, const AlphaBand*)> visit) {
   for (Index end = std::ssize(alphas); end > 0;) {
     const ShiftedFactor& factor = system.factor(at(alphas, end - 1));
     Index first = end - 1;
     if (end >= least_band && system.size() > 0) {
       const AlphaBand band(system, factor);
       while (first > 0 && band.covers(at(alphas, first - 1))) --first;
-      visit(first, end - first, factor, end - first > 1 ? &band : nullptr);
+      visit(first, alphas.subspan(to_size(first), to_size(end - first)), factor, end - first > 1 ? &band : nullptr);
     } else {
-      visit(first, 1, factor, nullptr);
+      visit(first, alphas.subspan(to_size(first), 1), factor, nullptr);
     }
     end = first;
   }

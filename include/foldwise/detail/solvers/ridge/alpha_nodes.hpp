@@ -13,8 +13,8 @@ class AlphaNodes {
   /// Every alpha is a node.
   explicit AlphaNodes(std::span<const double> alphas) : nodes_(alphas.begin(), alphas.end()) {}
 
-  /// For lambda + the least alpha within `range`, or a factor of 2 beyond. It eliminates, with complete pivoting, on a
-  /// fine sample of the curves.
+  /// Chooses nodes for the eigenvalues of M + the least alpha that are within `range`, or a factor of 2 beyond it. The
+  /// nodes are the pivots of Gaussian elimination, with complete pivoting, on a fine sample of the curves.
   AlphaNodes(std::span<const double> alphas, std::pair<double, double> range) {
     constexpr double samples_per_e_fold = 8;
     const Index count = std::ssize(alphas);
@@ -29,9 +29,9 @@ class AlphaNodes {
     }
     MatrixXd cardinals(count, std::min<Index>(count, curves.cols()));  // each is 1 at its own node and 0 at the others
     for (Index k = 0; k < cardinals.cols(); ++k) {
-      const Index largest = std::max_element(curves.data(), curves.data() + curves.size(),
-                                             [](double a, double b) { return std::abs(a) < std::abs(b); }) -
-                            curves.data();
+      Index largest = 0;
+      for (Index i = 1; i < curves.size(); ++i)
+        largest = std::abs(curves.data()[i]) > std::abs(curves.data()[largest]) ? i : largest;
       const Index node = largest % count;
       const double pivot = curves(node, largest / count);
       if (std::abs(pivot) <= 16 * epsilon) break;
@@ -47,7 +47,7 @@ class AlphaNodes {
 
   [[nodiscard]] std::span<const double> nodes() const { return nodes_; }
 
-  /// From rows x nodes to alphas x rows.
+  /// Turns values at the nodes, rows x nodes, into values at every alpha, alphas x rows.
   [[nodiscard]] MatrixXd interpolate(ConstView at_nodes) const {
     return interpolation_.size() == 0 ? to_matrix(at_nodes.transposed())
                                       : product(interpolation_, at_nodes.transposed());

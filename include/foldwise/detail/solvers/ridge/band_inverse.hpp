@@ -30,7 +30,7 @@ class BandInverse {
   /// V times column `node * targets + target` is that pair's solution.
   [[nodiscard]] const MatrixXd& coordinates() const { return coordinates_; }
   [[nodiscard]] const TridiagonalFactor& middle(Index node) const { return at(middles_, node); }
-  /// A lower bound for M.
+  /// A lower bound on the eigenvalues of M.
   [[nodiscard]] double least_eigenvalue() const { return least_eigenvalue_; }
 
   /// u N^-1 u' for each row u, as rows x nodes.

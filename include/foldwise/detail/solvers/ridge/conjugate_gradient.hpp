@@ -12,11 +12,11 @@ class ConjugateGradient {
   ConjugateGradient(const CentredProblem& problem, bool last_resort)
       : problem_(problem), last_resort_(last_resort), all_(consecutive(problem.features())) {}
 
-  /// Column `alpha * targets + target` holds that pair's coefficients, for every feature. `alphas` descend. Empty if
-  /// the iteration does not converge.
-  [[nodiscard]] std::optional<MatrixXd> solutions(std::span<const double> alphas) const {
+  /// Sets column `alpha * targets + target` of the `result` to that pair's coefficients, for the descending `alphas`.
+  /// Returns false if the iteration does not converge.
+  bool solve(std::span<const double> alphas, MatrixXd& result) {
     const MatrixXd targets = problem_.read(problem_.target_columns());
-    MatrixXd result = allocate(problem_.features(), std::ssize(alphas) * targets.cols());
+    result = allocate(problem_.features(), std::ssize(alphas) * targets.cols());
     for (Index t = 0; t < targets.cols(); ++t) {
       VectorXd w = filled(problem_.features(), 0);
       bool was_rescaled = false;
@@ -26,41 +26,41 @@ class ConjugateGradient {
         // where the penalty is too small to pull the solution back and A is rank deficient.
         const bool rescale =
             (last_resort_ && alpha > 0) || (lengths_differ(alpha) && (penalty_decides(alpha) || has_full_rank()));
-        if (!rescale && was_rescaled) w.setZero();
+        if (!rescale && was_rescaled) w = filled(w.size(), 0);
         was_rescaled = rescale;
-        if (!descend(targets.col(t), alpha, rescale, w)) return std::nullopt;
+        if (!descend(to_matrix(view(targets).column_range(t, 1)), alpha, rescale, w)) return false;
         std::copy_n(w.data(), w.size(), view(result).column(a * targets.cols() + t));
       }
     }
-    return result;
+    return true;
   }
 
  private:
   static constexpr double tolerance = 1e-13;
 
-  /// On wide data rescaling also has a price: the iterates leave the span of the rows.
+  /// Whether the columns' lengths differ enough to rescale them. On wide data that takes a large difference, because
+  /// the rescaled iterates leave the span of the rows.
   [[nodiscard]] bool lengths_differ(double alpha) const {
     const VectorXd lengths = select(problem_.norms(), problem_.varying());
     return !problem_.is_wide() ||
            square(greatest_of(lengths)) > 100 * (alpha + dot(lengths, lengths) / to_double(lengths.size()));
   }
 
+  /// Whether the penalty is large enough to make the solution unique to working precision.
   [[nodiscard]] bool penalty_decides(double alpha) const {
-    return alpha > 1e-6 * square(greatest_of(problem_.norms().head(problem_.features())));
+    return alpha > 1e-6 * square(greatest_of(select(problem_.norms(), all_)));
   }
 
   /// Whether random coefficients can be recovered from their predictions.
-  [[nodiscard]] bool has_full_rank() const {
-    if (full_rank_) return *full_rank_;
-    if (problem_.is_wide()) return full_rank_.emplace(false);
+  bool has_full_rank() {
+    if (problem_.is_wide() || std::exchange(knows_rank_, true)) return has_full_rank_;
     Random random(1);
     VectorXd truth = filled(problem_.features(), 0);
     for (const Index j : problem_.varying()) truth[j] = random.symmetric() / problem_.norms()[j];
     VectorXd found = filled(problem_.features(), 0);
-    const bool converged = descend(times_a(truth), 0, true, found);
-    return full_rank_.emplace(converged && std::all_of(all_.begin(), all_.end(), [&](Index j) {
-                                return std::abs(found[j] - truth[j]) * problem_.norms()[j] < 1e-7;
-                              }));
+    has_full_rank_ = descend(times_a(truth), 0, true, found);
+    for (const Index j : all_) has_full_rank_ &= std::abs(found[j] - truth[j]) * problem_.norms()[j] < 1e-7;
+    return has_full_rank_;
   }
 
   [[nodiscard]] VectorXd times_a(const VectorXd& w) const {
@@ -108,7 +108,8 @@ class ConjugateGradient {
   const CentredProblem& problem_;
   bool last_resort_;
   Indices all_;
-  mutable std::optional<bool> full_rank_;
+  bool knows_rank_ = false;
+  bool has_full_rank_ = false;
 };
 
 }  // namespace foldwise::detail

@@ -14,20 +14,23 @@ inline bool intercept_cancels(const CentredProblem& problem, const LinearFits& f
   return terms > 64 * std::abs(fits.intercepts[column]) && terms > spread / 2;
 }
 
-/// Doubled precision costs a pass over the rows for each solution, so it goes where digits would otherwise be lost
-/// and to problems too small for the cost to matter.
+/// Whether a solution is worth refining. That takes a pass over the rows in doubled precision, so it is done where
+/// digits would otherwise be lost, and on problems too small for the cost to matter.
 inline bool deserves_refinement(const CentredProblem& problem, const RidgeSystem& system, const LinearFits& fits,
                                 Index column, Digits digits) {
   if (system.form() == RidgeSystem::Form::dual || !problem.data().x->has_rows()) return false;
   const Index elements = problem.rows() * (system.size() + 1) * fits.size();
+  constexpr Index cheap_elements = 20'000;  // a pass over so few takes microseconds
+  constexpr Index affordable_elements = 4'000'000;
+  // A fold or a path needs ten digits, whereas a single fit should lose no more than two.
   if (digits == Digits::enough_to_score || fits.size() > problem.targets())
-    return system.error_rate() > 1e-10 && elements <= 4'000'000;
+    return system.error_rate() > 1e-10 && elements <= affordable_elements;
   if (problem.data().sparse() != nullptr && !problem.is_small(problem.rows(), system.size())) return false;
-  return elements <= 20'000 || system.condition() > 200 || intercept_cancels(problem, fits, column);
+  return elements <= cheap_elements || system.condition() > 200 || intercept_cancels(problem, fits, column);
 }
 
-/// The coefficients A' u cancel in the long columns of A, which leaves the fit with an error of epsilon times the
-/// condition number. Solving again for what they leave of y removes it.
+/// Refines the dual solutions `u` and their coefficients `w` = A' u. That product cancels in the long columns of A,
+/// which leaves an error of epsilon times the condition number. Solving again for the residual removes it.
 inline void refine_dual(const CentredProblem& problem, const RidgeSystem& system, std::span<const double> alphas,
                         View u, View w, Digits digits) {
   const Index targets = problem.targets();
@@ -49,24 +52,31 @@ inline void refine_dual(const CentredProblem& problem, const RidgeSystem& system
   }
 }
 
-inline LinearFits solve_system(const CentredProblem& problem, const RidgeSystem& system, std::span<const double> alphas,
-                               Digits digits) {
-  const Index targets = problem.targets();
-  MatrixXd solutions(system.size(), std::ssize(alphas) * targets);
-  for_each_band(system, alphas, 5, [&](Index first, Index count, const ShiftedFactor& factor, const AlphaBand* band) {
-    const MatrixXd some =
-        band != nullptr ? band->solutions(alphas.subspan(to_size(first), to_size(count))) : factor.solution();
-    copy(some, view(solutions).column_range(first * targets, count * targets));
-  });
-
+/// Turns `solutions` of the system, a column for each alpha and target, into fits, and refines those that need it.
+inline LinearFits refined_fits(const CentredProblem& problem, const RidgeSystem& system, std::span<const double> alphas,
+                               MatrixXd solutions, Digits digits) {
   MatrixXd coefficients = system.coefficients(solutions);
   if (system.form() == RidgeSystem::Form::dual) refine_dual(problem, system, alphas, solutions, coefficients, digits);
   LinearFits fits = problem.fits(system.features(), std::move(coefficients));
   for (Index column = 0; column < fits.size(); ++column) {
     if (!deserves_refinement(problem, system, fits, column, digits)) continue;
-    Refinement(problem, system, fits, column).run(system.factor(at(alphas, column / targets)));
+    Refinement(problem, system, fits, column).run(system.factor(at(alphas, column / problem.targets())));
   }
   return fits;
+}
+
+/// Solves the system at each of the descending `alphas`.
+inline LinearFits solve_system(const CentredProblem& problem, const RidgeSystem& system, std::span<const double> alphas,
+                               Digits digits) {
+  constexpr Index least_band = 5;  // a tridiagonal reduction costs about as much as this many Cholesky factors
+  const Index targets = problem.targets();
+  MatrixXd solutions(system.size(), std::ssize(alphas) * targets);
+  for_each_band(system, alphas, least_band,
+                [&](Index first, std::span<const double> own, const ShiftedFactor& factor, const AlphaBand* band) {
+                  copy(band != nullptr ? band->solutions(own) : factor.solution(),
+                       view(solutions).column_range(first * targets, std::ssize(own) * targets));
+                });
+  return refined_fits(problem, system, alphas, std::move(solutions), digits);
 }
 
 }  // namespace foldwise::detail

@@ -33,7 +33,7 @@ class Refinement {
         target_(problem.features() + column % problem.targets()),
         slopes_(fits.features.size()),
         intercept_(reference(target_)) {
-    move(fits.coefficients.col(column));
+    move(to_matrix(view(fits.coefficients).column_range(column, 1)));
   }
 
   void run(const ShiftedFactor& factor) {
@@ -53,7 +53,7 @@ class Refinement {
       solve_upper(factor.r, step.data());
       const VectorXd change = system_.coefficients(std::move(step));
       move(change);
-      if (problem_.fit_intercept()) intercept_ = intercept_ + precise(rounded(sums.back()) / problem_.weight());
+      if (problem_.fit_intercept()) intercept_ = intercept_ + precise(rounded(at(sums, count())) / problem_.weight());
       if (leaves_no_error(change)) break;
     }
     store();
@@ -77,27 +77,25 @@ class Refinement {
     intercept_ = intercept_.normalised();
   }
 
-  /// The weighted residuals times each raw feature and, last, times 1.
+  /// Returns the weighted residuals times each raw feature and then times 1. Any further elements are scratch.
   [[nodiscard]] std::vector<Precise> residual_products() const {
     const IndexSpan rows = problem_.set().row_indices();
     const Index height = std::clamp<Index>(32768 / (count() + 1), 64, 1024);
     const Index blocks = divide_up(std::ssize(rows), height);
     const Index ranges = std::min<Index>(blocks, 64);
-    std::vector<std::vector<Precise>> sums(to_size(ranges), std::vector<Precise>(to_size(count() + 1)));
-    parallel_for(ranges, threads_for(ranges, 2 * to_double(std::ssize(rows) * count())),
-                 [&](Index range, Index /*worker*/) {
-                   Scratch scratch;
-                   for (Index block = blocks * range / ranges; block < blocks * (range + 1) / ranges; ++block) {
-                     add_residual_products(slice(rows, block * height, height), scratch, at(sums, range));
-                   }
-                 });
-    for (Index range = 1; range < ranges; ++range) {
-      for (Index i = 0; i <= count(); ++i) at(sums[0], i) = at(sums[0], i) + at(at(sums, range), i);
-    }
-    return std::move(sums[0]);
+    const Index width = count() + 1;
+    std::vector<Precise> sums(to_size(ranges * width));  // each range has its own, so the bits do not depend on threads
+    const Index threads = threads_for(ranges, 2 * to_double(std::ssize(rows) * count()));
+    parallel_for(ranges, threads, [&](Index range, Index /*worker*/) {
+      Scratch scratch;
+      for (Index block = blocks * range / ranges; block < blocks * (range + 1) / ranges; ++block)
+        add_residual_products(slice(rows, block * height, height), scratch, &at(sums, range * width));
+    });
+    for (Index i = width; i < ranges * width; ++i) at(sums, i % width) = at(sums, i % width) + at(sums, i);
+    return sums;
   }
 
-  void add_residual_products(IndexSpan rows, Scratch& scratch, std::vector<Precise>& sums) const {
+  void add_residual_products(IndexSpan rows, Scratch& scratch, Precise* sums) const {
     const Dataset& data = problem_.data();
     const Index height = std::ssize(rows);
     const View block = scratch.block(height, count() + 3);
@@ -113,7 +111,7 @@ class Refinement {
       low[k] = residual.low.lanes;
     }
     for (Index i = 0; i <= count(); ++i)
-      at(sums, i) = (at(sums, i) + dot_precisely(high, low, block.column(i), height)).normalised();
+      sums[i] = (sums[i] + dot_precisely(high, low, block.column(i), height)).normalised();
   }
 
   /// A' r - alpha w
@@ -121,7 +119,7 @@ class Refinement {
     MatrixXd result(count(), 1);
     for (Index i = 0; i < count(); ++i) {
       const Precise centre = reference(feature(i)) * Single{-1};
-      const Precise centred = at(sums, i) + sums.back() * centre.high + sums.back() * centre.low;
+      const Precise centred = at(sums, i) + at(sums, count()) * centre.high + at(sums, count()) * centre.low;
       result(i, 0) = rounded(centred * Single{scale(i)} + at(slopes_, i) * Single{-alpha / scale(i)});
     }
     return result;
@@ -162,7 +160,7 @@ class Refinement {
   LinearFits& fits_;
   Index column_;
   Index target_;
-  std::vector<Precise> slopes_;  ///< Of the raw features.
+  std::vector<Precise> slopes_;  ///< The coefficients of the raw features.
   Precise intercept_;
 };
 

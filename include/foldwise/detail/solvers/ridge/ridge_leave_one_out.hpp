@@ -4,7 +4,7 @@
 
 namespace foldwise::detail {
 
-/// Delivers the predictions of the rows for which the formula is accurate.
+/// Delivers leave-one-out predictions from one fit. A row for which the formula is not accurate is left to a refit.
 void ridge_leave_one_out(const LeaveOneOutRequest& request, bool fit_intercept);
 
 }  // namespace foldwise::detail

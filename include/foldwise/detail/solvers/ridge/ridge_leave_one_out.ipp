@@ -10,13 +10,13 @@ namespace foldwise::detail {
 class LeaveOneOutBand {
  public:
   LeaveOneOutBand(const LeaveOneOutRequest& request, const CentredProblem& problem, const RidgeSystem& system,
-                  const BandInverse& inverse, Index first_alpha, Index alphas)
+                  const BandInverse& inverse, Index first_alpha, std::span<const double> alphas)
       : request_(request),
         problem_(problem),
         system_(system),
         inverse_(inverse),
         first_alpha_(first_alpha),
-        alphas_(request.alphas.subspan(to_size(first_alpha), to_size(alphas))),
+        alphas_(alphas),
         rows_(problem.set().row_indices()),
         roots_(problem.roots()),
         columns_(problem.with_targets(is_dual() ? Indices() : system.features())) {}
@@ -78,7 +78,8 @@ class LeaveOneOutBand {
     return std::clamp(1e9 * system_.error_rate() / (system_.is_factored() ? std::sqrt(spread) : spread), 1e-6, 1e-2);
   }
 
-  /// Declines, with NaN, where the formula cancels: at a leverage near 1, or a target that dwarfs all the others.
+  /// Predicts one row at every alpha. It gives NaN where the formula cancels: at a leverage near 1, or for a target
+  /// that dwarfs all the others.
   void predict_row(Index position, Index target, double centred, const double* quadratic, const double* linear,
                    View result) const {
     const double least_share = least_reliable_share();
@@ -89,7 +90,7 @@ class LeaveOneOutBand {
         square(centred) <= (1 - 1e-8) * (1 - mean_share) * square(problem_.norms()[problem_.features() + target]);
     if (is_dual()) {
       for (Index a = 0; a < result.rows; ++a) {
-        const double remaining = quadratic[a] - mean_share / (system_.lift() + at(alphas_, a));
+        const double remaining = quadratic[a] - mean_share / (system_.centring_eigenvalue() + at(alphas_, a));
         reliable = reliable && remaining > least_share * quadratic[a];
         result(a, 0) = observed - linear[a] / (remaining * root);
       }
@@ -124,13 +125,13 @@ FOLDWISE_ENTRY void ridge_leave_one_out(const LeaveOneOutRequest& request, bool 
                problem.data().memory_limit);
   const RidgeSystem system(problem, request.alphas.back());
   if (system.form() == RidgeSystem::Form::none) return;
-  for_each_band(system, request.alphas, 2,
-                [&](Index first, Index count, const ShiftedFactor& factor, const AlphaBand* band) {
-                  const bool interpolate = problem.rows() * system.size() * (is_scaled ? 16 : 1) > 50'000;
-                  const BandInverse inverse(system, factor, band,
-                                            request.alphas.subspan(to_size(first), to_size(count)), interpolate);
-                  LeaveOneOutBand(request, problem, system, inverse, first, count).run();
-                });
+  // Choosing nodes has a fixed cost, which only enough rows repay. Behind a scaler, a row takes far more work.
+  const bool interpolate = problem.rows() * system.size() * (is_scaled ? 16 : 1) > 50'000;
+  const auto predict = [&](Index first, std::span<const double> own, const ShiftedFactor& factor,
+                           const AlphaBand* band) {
+    LeaveOneOutBand(request, problem, system, BandInverse(system, factor, band, own, interpolate), first, own).run();
+  };
+  for_each_band(system, request.alphas, 2, predict);
 }
 
 }  // namespace foldwise::detail

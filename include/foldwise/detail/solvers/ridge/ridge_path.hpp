@@ -10,8 +10,12 @@ namespace foldwise::detail {
 LinearFits ridge_path(const TrainingSet& set, bool fit_intercept, std::span<const double> alphas,
                       const SolveOptions& options = {}, std::span<const double> penalty_factors = {});
 
-/// From well above the largest eigenvalue of A' A, where the fit is nearly flat, to well below the least, where it is
-/// nearly least squares.
+/// Does what `ridge_path` does at one alpha, if X is not sparse. A program that calls only this compiles no solver for
+/// paths or for sparse data.
+LinearFits dense_ridge(const TrainingSet& set, bool fit_intercept, double alpha);
+
+/// Returns the alphas worth searching: from well above the largest eigenvalue of A' A, where the fit is nearly flat, to
+/// well below the least, where it is nearly least squares.
 AlphaRange ridge_alpha_range(const TrainingSet& set, bool fit_intercept);
 
 }  // namespace foldwise::detail

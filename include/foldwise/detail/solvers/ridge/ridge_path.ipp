@@ -9,20 +9,30 @@ namespace foldwise::detail {
 
 FOLDWISE_ENTRY LinearFits ridge_path(const TrainingSet& set, bool fit_intercept, std::span<const double> alphas,
                                      const SolveOptions& options, std::span<const double> penalty_factors) {
-  if (alphas.size() == 1 && std::ranges::count(penalty_factors, infinity) == 0) {
+  if (alphas.size() == 1 && !ElasticNetSettings{.penalty_factors = penalty_factors}.has_factor(infinity)) {
     if (auto fits = SmallRidge::solve(set, fit_intercept, alphas.front())) return std::move(*fits);
   }
   prefer_moments(set);
   CentredProblem problem(set, fit_intercept, penalty_factors);
+  /// A large sparse problem goes to conjugate gradients. If they fail, it is tried again with more memory and time.
   for (const bool last_resort : {false, true}) {
     if (last_resort) problem.allow_large_matrices();
     const RidgeSystem system(problem, alphas.back());
     if (system.form() != RidgeSystem::Form::none) return solve_system(problem, system, alphas, options.digits);
-    if (auto solutions = ConjugateGradient(problem, last_resort).solutions(alphas))
-      return problem.fits(consecutive(problem.features()), std::move(*solutions));
+    MatrixXd solutions;
+    if (ConjugateGradient(problem, last_resort).solve(alphas, solutions))
+      return problem.fits(consecutive(problem.features()), std::move(solutions));
   }
   throw ConvergenceError(join({set.data().caller, ": conjugate gradients did not converge at alpha ", alphas.back(),
                                "; standardise the features or raise alpha"}));
+}
+
+FOLDWISE_ENTRY LinearFits dense_ridge(const TrainingSet& set, bool fit_intercept, double alpha) {
+  if (auto fits = SmallRidge::solve(set, fit_intercept, alpha)) return std::move(*fits);
+  prefer_moments(set);
+  const CentredProblem problem(set, fit_intercept);
+  const RidgeSystem system(problem, alpha);
+  return refined_fits(problem, system, {&alpha, 1}, system.factor(alpha).solution(), Digits::all);
 }
 
 FOLDWISE_ENTRY AlphaRange ridge_alpha_range(const TrainingSet& set, bool fit_intercept) {

@@ -55,8 +55,8 @@ class RidgeSystem {
   /// The orthonormal basis, features x rank, if A is rank deficient; otherwise it has no rows.
   [[nodiscard]] const MatrixXd& basis() const { return basis_; }
   [[nodiscard]] bool has_basis() const { return basis_.rows() > 0; }
-  /// What the dual adds to the eigenvalue, otherwise 0, of the direction that centring removed.
-  [[nodiscard]] double lift() const { return lift_; }
+  /// Centring makes one eigenvalue of A A' zero. The dual replaces it by this value, which changes no solution.
+  [[nodiscard]] double centring_eigenvalue() const { return centring_eigenvalue_; }
   /// The condition number of M + the smallest alpha, equilibrated.
   [[nodiscard]] double condition() const { return condition_; }
   /// Whether M is held as a factor from QR, so that errors grow only with the root of the condition number.
@@ -93,12 +93,8 @@ class RidgeSystem {
   [[nodiscard]] MatrixXd coefficients(MatrixXd u) const {
     if (form_ != Form::dual) return has_basis() ? product(basis_, u) : u;
     const MatrixXd correlations = problem_.columns().correlate(u);
-    MatrixXd result = allocate(std::ssize(features_), u.cols());
-    if (result.rows() == correlations.cols()) {
-      copy(view(correlations).transposed(), result);
-      return result;
-    }
-    return select_rows(view(correlations).transposed(), features_);
+    const ConstView all = view(correlations).transposed();
+    return all.rows == std::ssize(features_) ? to_matrix(all) : select_rows(all, features_);
   }
 
  private:
@@ -108,6 +104,7 @@ class RidgeSystem {
     return lengths;
   }
 
+  /// Forms M and b for the primal or the dual, whichever is smaller. Returns false if M would be too large.
   bool form_products() {
     const Index p = std::ssize(features_);
     const Index n = problem_.rows();
@@ -133,18 +130,22 @@ class RidgeSystem {
     if (kept.size() == 0) kept = problem_.columns().row_gram();
     matrix_ = to_matrix(kept);
     const VectorXd& roots = problem_.roots();
-    if (problem_.fit_intercept()) lift_ = square(norm(problem_.norms().data(), problem_.features())) / to_double(n);
-    for (Index j = 0; j < n; ++j) add_scaled(&matrix_(j, j), lift_ / problem_.weight() * roots[j], &roots[j], n - j);
+    if (problem_.fit_intercept())
+      centring_eigenvalue_ = square(norm(problem_.norms().data(), problem_.features())) / to_double(n);
+    for (Index j = 0; j < n; ++j)
+      add_scaled(&matrix_(j, j), centring_eigenvalue_ / problem_.weight() * roots[j], &roots[j], n - j);
     mirror_lower(matrix_);
     return true;
   }
 
-  /// The triangular factor of A' with the lift as a further row.
+  /// Holds the dual's M as the triangular factor of A', with a further row for the centring's eigenvalue. Returns false
+  /// if that is too ill conditioned.
   bool factor_rows() {
     constexpr Index strip = 256;
     const Index n = problem_.rows();
     matrix_ = zeros(n, n);
-    for (Index i = 0; i < n; ++i) matrix_(0, i) = std::sqrt(lift_ / problem_.weight()) * problem_.roots()[i];
+    for (Index i = 0; i < n; ++i)
+      matrix_(0, i) = std::sqrt(centring_eigenvalue_ / problem_.weight()) * problem_.roots()[i];
     for (Index first = 0; first < std::ssize(features_); first += strip) {
       MatrixXd rows = to_matrix(view(problem_.read(slice(features_, first, strip))).transposed());
       absorb_rows(matrix_, rows);
@@ -165,6 +166,7 @@ class RidgeSystem {
     return true;
   }
 
+  /// Returns the factor at `alpha` from that at 0, by QR with the rows of the penalty.
   [[nodiscard]] ShiftedFactor absorb_alpha(double alpha) const {
     if (alpha == 0) return {alpha, matrix_, right_side_};
     const Index n = size();
@@ -178,13 +180,15 @@ class RidgeSystem {
     MatrixXd penalty = zeros(n, width);
     for (Index j = 0; j < n; ++j) {
       penalty(j, j) = std::sqrt(alpha);
-      if (penalty(j, j) > std::abs(stacked(j, j))) penalty.row(j).swap(stacked.row(j));
+      if (!(penalty(j, j) > std::abs(stacked(j, j)))) continue;
+      for (Index k = 0; k < width; ++k) std::swap(penalty(j, k), stacked(j, k));
     }
     absorb_rows(stacked, penalty, RowShape::upper_triangular);
     return {alpha, to_matrix(view(stacked).block(0, 0, n, n)), to_matrix(view(stacked).block(0, n, n, width - n))};
   }
 
-  /// Also requires that the weakest direction stands well clear of the input's rounding noise.
+  /// Factors at `alpha`. Returns whether that is accurate, and whether the weakest direction stands well clear of the
+  /// rounding noise in the data.
   bool is_well_conditioned(double alpha) {
     if (!refactor(alpha)) return false;
     const VectorXd lengths = column_lengths(latest_.r);
@@ -197,6 +201,7 @@ class RidgeSystem {
     return error_rate() <= epsilon * condition_limit && condition_ * square(16 * relative_noise) < 1;
   }
 
+  /// Takes the reduced form from `CentredProblem::root`, with pivoting unless the rank is plainly full.
   void reduce(MatrixXd root) {
     const Index p = std::ssize(features_);
     const Index targets = problem_.targets();
@@ -215,10 +220,7 @@ class RidgeSystem {
     MatrixXd spanning = to_matrix(qr.top().column_range(0, p));
     solve_upper(r11, view(spanning).column_range(rank, p - rank));
     copy(view(identity(rank)), view(spanning).column_range(0, rank));
-    MatrixXd l = gram(view(spanning).transposed());
-    if (!cholesky_in_place(l)) l = triangular_factor(to_matrix(view(spanning).transposed()));
-    clear_below_diagonal(l);
-    solve_transposed(l, view(spanning));
+    const MatrixXd l = orthonormalise_rows(spanning);
     basis_ = to_matrix(view(spanning).transposed());
     check_memory(problem_.data().caller, "the factor of the features and targets",
                  bytes_of(3 * rank + targets, rank + targets), problem_.data().memory_limit);
@@ -228,7 +230,7 @@ class RidgeSystem {
     keep(view(triangular_factor(std::move(rotated))).row_range(0, rank));
   }
 
-  /// Takes [R z].
+  /// Stores [R z] as the system.
   void keep(ConstView top) {
     matrix_ = to_matrix(top.column_range(0, top.rows));
     right_side_ = to_matrix(top.column_range(top.rows, problem_.targets()));
@@ -242,7 +244,7 @@ class RidgeSystem {
   MatrixXd basis_;
   bool is_factored_ = false;
   mutable ShiftedFactor latest_;
-  double lift_ = 0;
+  double centring_eigenvalue_ = 0;
   double condition_ = 1;
 };
 

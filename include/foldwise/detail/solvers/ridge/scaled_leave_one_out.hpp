@@ -10,10 +10,10 @@ namespace foldwise::detail {
 /// gives the row's leverage as a . z + alpha z . E u, and its fitted value as a . w + alpha w . E u.
 class ScaledLeaveOneOut {
  public:
-  /// `rows` are those of the block `a`, whose columns are the system's features.
+  /// Computes E for each of these `rows`, by refitting the scaler to the summary of all the other rows.
   ScaledLeaveOneOut(const CentredProblem& problem, const RidgeSystem& system,
                     Callback<AffineMap(const ColumnSummary&)> fit_map, IndexSpan rows)
-      : system_(system), changes_(zeros(std::ssize(rows), std::ssize(system.features()))), usable_(rows.size(), true) {
+      : system_(system), changes_(zeros(std::ssize(rows), std::ssize(system.features()))), usable_(rows.size(), 1) {
     const SquareSummary& all = problem.set().summary().sums();
     const Index p = problem.features();
     MatrixXd raw(std::ssize(rows), p);
@@ -24,16 +24,16 @@ class ScaledLeaveOneOut {
       others.centre.weight -= weight;
       for (Index j = 0; j < p; ++j) {
         const double deviation = (raw(i, j) - all.centre.origin[j]) - all.centre.offset[j];
-        const double pull = deviation * weight / others.centre.weight;
-        others.centre.offset[j] -= pull;
-        others.scatter.values[j] = std::max(0.0, all.scatter.values[j] - all.centre.weight * pull * deviation);
+        const double mean_shift = deviation * weight / others.centre.weight;
+        others.centre.offset[j] -= mean_shift;
+        others.scatter.values[j] = std::max(0.0, all.scatter.values[j] - all.centre.weight * mean_shift * deviation);
       }
       record(i, problem, fit_map(ColumnSummary(std::move(others), p)));
     }
   }
 
-  /// False for a row that moves the scales too far for the series.
-  [[nodiscard]] bool is_usable(Index row) const { return at(usable_, row); }
+  /// Whether the row changes the scales little enough for the series to converge quickly.
+  [[nodiscard]] bool is_usable(Index row) const { return at(usable_, row) != 0; }
 
   /// Given U = a V, corrects the leverages, rows x nodes, and the fitted values, which have each node's targets in
   /// turn.
@@ -79,7 +79,7 @@ class ScaledLeaveOneOut {
     for (Index k = 0; k < changes_.cols(); ++k) {
       const Index j = at(system_.features(), k);
       changes_(row, k) = 1 - square(problem.centring().scale[j] / map.scale[j]);
-      if (!(std::abs(changes_(row, k)) <= most_change)) at(usable_, row) = false;
+      if (!(std::abs(changes_(row, k)) <= most_change)) at(usable_, row) = 0;
       largest = std::max(largest, std::abs(changes_(row, k)));
     }
     if (is_usable(row)) {
@@ -96,7 +96,7 @@ class ScaledLeaveOneOut {
 
   const RidgeSystem& system_;
   MatrixXd changes_;  ///< Row i is the diagonal of row i's E.
-  std::vector<bool> usable_;
+  std::vector<char> usable_;
   double largest_change_ = 0;
 };
 

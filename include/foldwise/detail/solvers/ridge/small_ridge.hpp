@@ -46,7 +46,8 @@ class SmallRidge {
 
   Precise& entry(Index i, Index j) { return at(entries_, j * (j + 1) / 2 + i); }
 
-  /// The share of the digits that survives is at least the equilibrated determinant times what centring leaves.
+  /// Eliminates, and returns whether enough digits survive. Their share is at least the equilibrated determinant times
+  /// the share of a column's squares that centring leaves.
   bool eliminate(double alpha) {
     double surviving = 1;
     std::array<double, most_columns> diagonal{};
