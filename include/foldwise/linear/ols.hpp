@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/solvers/ridge/ridge_leave_one_out.hpp>
 #include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 #include <foldwise/linear/linear_model.hpp>
 
@@ -30,7 +29,11 @@ struct OLS {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
-    return detail::fit_linear<LinearModelFor<Y>>("OLS::fit", *this, x, y, context);
+    if constexpr (DenseData<X>) {
+      return detail::fit_linear<LinearModelFor<Y>>("OLS::fit", detail::DenseRidge{0, fit_intercept}, x, y, context);
+    } else {
+      return detail::fit_linear<LinearModelFor<Y>>("OLS::fit", *this, x, y, context);
+    }
   }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set, const detail::SolveOptions& options = {}) const {

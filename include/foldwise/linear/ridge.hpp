@@ -1,6 +1,5 @@
 #pragma once
 
-#include <foldwise/detail/solvers/ridge/ridge_leave_one_out.hpp>
 #include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 #include <foldwise/linear/linear_model.hpp>
 
@@ -31,7 +30,12 @@ struct Ridge {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] LinearModelFor<Y> fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
-    return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, context);
+    if constexpr (DenseData<X>) {
+      return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", detail::DenseRidge{alpha, fit_intercept}, x, y,
+                                                   context);
+    } else {
+      return detail::fit_linear<LinearModelFor<Y>>("Ridge::fit", *this, x, y, context);
+    }
   }
 
   [[nodiscard]] LinearFits solve(const TrainingSet& set) const {

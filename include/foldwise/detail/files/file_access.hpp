@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sys/stat.h>
-#include <unistd.h>
 #include <cerrno>
 #include <string>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <utility>
 
 #if defined(__linux__)

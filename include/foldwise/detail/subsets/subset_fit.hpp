@@ -19,7 +19,8 @@ class SubsetFit {
       : alpha_(alpha),
         test_share_(test_weight / problem.weight()),
         test_height_(test.rows()),
-        roundings_(to_size(test.cols())) {
+        terms_(filled(test.cols(), 0)),
+        noise_(terms_) {
     const MatrixXd train = problem.root();
     const Indices sources = problem.with_targets(problem.varying());
     const auto place = [&](Index source) { return (source + 1) % test.cols(); };
@@ -29,8 +30,9 @@ class SubsetFit {
       const Index source = at(sources, k);
       std::copy_n(&test(0, source), test_height_, column(place(source)));
       std::copy_n(&train(0, k), train.rows(), column(place(source)) + test_height_);
-      if (source < problem.features())
-        at(roundings_, place(source)) = {square(problem.norms()[source]), square(problem.noise()[source])};
+      if (source >= problem.features()) continue;
+      terms_[place(source)] = square(problem.norms()[source]);
+      noise_[place(source)] = square(problem.noise()[source]);
     }
   }
 
@@ -38,14 +40,15 @@ class SubsetFit {
   [[nodiscard]] SubsetFit workspace(Index features) const {
     SubsetFit result;
     result.columns_ = allocate(columns_.rows(), features + 1);
-    result.roundings_.resize(to_size(features + 1));
+    result.terms_ = result.noise_ = filled(features + 1, 0);
     return result;
   }
 
   /// Becomes `from`, which may be itself, with `feature` added. Only features below `later` can be added afterwards.
   void extend(const SubsetFit& from, Index feature, Index later) {
     const double* pivot = from.column(feature + 1);
-    const Rounding rounding = at(from.roundings_, feature + 1);
+    const double terms = from.terms_[feature + 1];
+    const double noise = from.noise_[feature + 1];
     const Index height = from.height_;
     alpha_ = from.alpha_;
     test_share_ = from.test_share_;
@@ -56,10 +59,9 @@ class SubsetFit {
     // comes near its rounding noise needs a decision on rank, so the sensitivity becomes infinite, which asks for a
     // refit.
     const bool is_redundant =
-        rounding.terms == 0 || (4 * squares <= rounding.noise &&
-                                std::max(squares, test_squares / test_share_) <= square(1e-13) * rounding.terms);
-    const bool is_clear = !is_redundant && squares > square(64) * rounding.noise;
-    const double growth = is_clear ? (rounding.terms / squares) * (test_squares / squares) : infinity;
+        terms == 0 || (4 * squares <= noise && std::max(squares, test_squares / test_share_) <= square(1e-13) * terms);
+    const bool is_clear = !is_redundant && squares > square(64) * noise;
+    const double growth = is_clear ? (terms / squares) * (test_squares / squares) : infinity;
     sensitivity_ = from.sensitivity_ + (is_redundant ? 0 : growth);
 
     for (Index k = 0; k <= later; ++k) {
@@ -69,8 +71,8 @@ class SubsetFit {
         P::load(old + i).plus_product(P::all(-coefficient), P::load(pivot + i)).store(to + i);
       });
       if (alpha_ > 0) column(k)[height] = -coefficient * std::sqrt(alpha_);
-      at(roundings_, k) = {at(from.roundings_, k).terms + coefficient * (coefficient * rounding.terms),
-                           at(from.roundings_, k).noise + coefficient * (coefficient * rounding.noise)};
+      terms_[k] = from.terms_[k] + coefficient * (coefficient * terms);
+      noise_[k] = from.noise_[k] + coefficient * (coefficient * noise);
     }
     height_ = height + (alpha_ > 0 ? 1 : 0);
   }
@@ -83,12 +85,6 @@ class SubsetFit {
   }
 
  private:
-  /// The squared lengths of the terms that have been combined into a column, and of their rounding noise.
-  struct Rounding {
-    double terms = 0;
-    double noise = 0;
-  };
-
   SubsetFit() = default;
 
   [[nodiscard]] double* column(Index k) { return &columns_(0, k); }
@@ -102,7 +98,8 @@ class SubsetFit {
   Index test_height_ = 0;
   Index height_ = 0;  ///< The rows in use. A feature's row of the penalty is appended when it is added.
   MatrixXd columns_;  ///< The target, and then the features.
-  std::vector<Rounding> roundings_;
+  VectorXd terms_;    ///< The squared length of the terms that have been combined into each column.
+  VectorXd noise_;    ///< That of their rounding noise.
   /// Rounding moves the test residuals by about epsilon sqrt(this) times the length of the training residuals.
   double sensitivity_ = 0;
 };

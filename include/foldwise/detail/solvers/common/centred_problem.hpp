@@ -132,6 +132,9 @@ class CentredProblem {
       const Index j = at(varying_, k);
       const double mean = centring_.origin[j] + centring_.offset[j];
       double* column = &values(0, k);
+      Index below = 0;
+      for (Index i = 0; i < count; ++i) below += column[i] < mean ? 1 : 0;
+      if (std::min(below, count - below) > count / 4) continue;  // the mean is between the quartiles
       const Indices order = descending_order({column, to_size(count)});
       const auto quantile = [&](Index rank) { return column[at(order, count - 1 - rank)]; };
       const double lower = quantile(count / 4);

@@ -23,10 +23,6 @@ struct DescentProblem {
   double intercept_rate = 0;  ///< The inverse of the greatest along the intercepts.
 };
 
-inline double soft_threshold(double x, double threshold) {
-  return x > threshold ? x - threshold : (x < -threshold ? x + threshold : 0);
-}
-
 /// Replaces x by the nearest point of the ball.
 inline void project_on_ball(double* x, Index size, double radius, Norm norm) {
   if (radius == infinity) return;
@@ -114,7 +110,8 @@ class ProximalGradient {
     for (Index i = 0; i < x.size(); ++i) {
       next[i] = x[i] - rate(i) * gradient[i];
       if (i >= coefficients || !is_finite(next[i])) continue;
-      next[i] = problem_.positive && next[i] < 0 ? 0 : soft_threshold(next[i], rate_ * problem_.l1[i]);
+      const double threshold = rate_ * problem_.l1[i];
+      next[i] = problem_.positive && next[i] < 0 ? 0 : next[i] - std::clamp(next[i], -threshold, threshold);
     }
     if (all_finite(next.data(), coefficients))
       project_on_ball(next.data(), coefficients, settings_.radius, settings_.norm);

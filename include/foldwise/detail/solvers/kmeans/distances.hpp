@@ -47,13 +47,13 @@ inline void for_each_tile(const Source& x, Index centroids,
   const Index tasks = divide_up(x.rows(), height);
   const double elements = to_double(x.rows()) * to_double(x.cols() + 4);
   const Index threads = threads_for(tasks, elements / 4 + product_nanoseconds(elements * to_double(centroids)));
-  std::vector<std::pair<RowTile, Scratch>> spaces(to_size(threads));
+  std::vector<RowTile> tiles(to_size(threads));
   parallel_for(tasks, threads, [&](Index task, Index worker) {
-    auto& [tile, scratch] = at(spaces, worker);
+    RowTile& tile = at(tiles, worker);
     const Indices rows = consecutive(std::min(height, x.rows() - task * height), task * height);
     for (Index first = 0; first < std::ssize(rows); first += RowTile::most_rows) {
       const IndexSpan some = slice(rows, first, RowTile::most_rows);
-      visit(some, tile.read(x, some), {x, slice(rows, first + std::ssize(some), RowTile::most_rows)}, scratch);
+      visit(some, tile.read(x, some), {x, slice(rows, first + std::ssize(some), RowTile::most_rows)}, tile.workspace());
     }
   });
 }

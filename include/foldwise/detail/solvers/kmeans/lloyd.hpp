@@ -1,8 +1,8 @@
 #pragma once
 
-#include <foldwise/detail/solvers/kmeans/cluster_sums.hpp>
 #include <foldwise/detail/solvers/kmeans/clustering.hpp>
 #include <foldwise/detail/solvers/kmeans/nearest_centroid.hpp>
+#include <foldwise/detail/solvers/kmeans/points.hpp>
 
 namespace foldwise::detail {
 
@@ -19,7 +19,8 @@ class Lloyd {
         expiries_(filled(points.size(), -1)),
         drifts_(filled(centroids_.cols(), 0)),
         sums_(points, centroids_.cols()),
-        blocks_(to_size(divide_up(points.size(), height))),
+        movers_(to_size(divide_up(points.size(), height))),
+        origins_(points.size()),
         examined_(points.size()) {
     std::fill_n(labels_.data(), labels_.size(), 0);
   }
@@ -50,38 +51,27 @@ class Lloyd {
  private:
   static constexpr Index height = 4096;
 
-  struct Block {
-    Index examined = 0;
-    Indices movers;
-    std::vector<int> origins;  ///< The clusters that they left.
-  };
-
-  struct Workspace {
-    Indices due = Indices(height);
-    RowTile tile;
-    Scratch scratch;
-  };
-
   /// Gives every point its nearest centroid, and returns how many changed.
   Index assign() {
     const NearestCentroid nearest(centroids_);
     const double each = 10 + to_double(points_.dimensions()) * (0.3 + to_double(centroids_.cols()) / 32);
-    const Index threads = threads_for(std::ssize(blocks_), to_double(points_.size()) + to_double(examined_) * each);
-    if (std::ssize(workspaces_) < threads) workspaces_.resize(to_size(threads));
-    parallel_for(std::ssize(blocks_), threads,
-                 [&](Index block, Index worker) { assign_block(block, nearest, at(workspaces_, worker)); });
+    const Index blocks = std::ssize(movers_);
+    const Index threads = threads_for(blocks, to_double(points_.size()) + to_double(examined_) * each);
+    if (std::ssize(tiles_) < threads) tiles_.resize(to_size(threads));
+    Indices examined(movers_.size());
+    parallel_for(blocks, threads, [&](Index block, Index worker) {
+      at(examined, block) = assign_block(block, nearest, at(tiles_, worker));
+    });
     Index changes = examined_ = 0;
-    for (const Block& block : blocks_) {
-      changes += std::ssize(block.movers);
-      examined_ += block.examined;
-    }
+    for (const Indices& movers : movers_) changes += std::ssize(movers);
+    for (const Index count : examined) examined_ += count;
     if (sums_.is_sound() && changes <= points_.size() / 8) {
-      for (const Block& block : blocks_) {
-        UpcomingRows upcoming(points_.source(), block.movers);
+      for (const Indices& movers : movers_) {
+        UpcomingRows upcoming(points_.source(), movers);
         upcoming.fetch(8);
-        for (Index k = 0; k < std::ssize(block.movers); ++k) {
+        for (const Index i : movers) {
           upcoming.fetch(1);
-          sums_.move(at(block.movers, k), at(block.origins, k), labels_[at(block.movers, k)]);
+          sums_.move(i, origins_[i], labels_[i]);
         }
       }
       is_recounted_ = is_recounted_ && changes == 0;
@@ -91,33 +81,34 @@ class Lloyd {
     return changes;
   }
 
-  void assign_block(Index index, const NearestCentroid& nearest, Workspace& space) {
-    Block& block = at(blocks_, index);
-    block.movers.clear();
-    block.origins.clear();
+  /// Assigns the points of one block whose margins are used up, and returns how many those were.
+  Index assign_block(Index index, const NearestCentroid& nearest, RowTile& tile) {
+    at(movers_, index).clear();
+    std::array<Index, height> expired;
     Index count = 0;
     for (Index i = index * height, end = std::min(i + height, points_.size()); i < end; ++i) {
-      at(space.due, count) = i;  // with no branch, which could not be predicted
+      at(expired, count) = i;  // with no branch, which could not be predicted
       count += expiries_[i] > drifts_[labels_[i]] ? 0 : 1;
     }
-    block.examined = count;
-    const IndexSpan due = slice(space.due, 0, count);
+
+    const IndexSpan due = slice(expired, 0, count);
     const Source& source = points_.source();
     UpcomingRows(source, due).fetch(RowTile::most_rows);
     NearestCentroid::Answers answers;
     for (Index first = 0; first < count; first += RowTile::most_rows) {
       const IndexSpan rows = slice(due, first, RowTile::most_rows);
       const UpcomingRows upcoming(source, slice(due, first + std::ssize(rows), RowTile::most_rows));
-      nearest.find(space.tile.read(source, rows), std::ssize(rows), upcoming, space.scratch, answers);
+      nearest.find(tile.read(source, rows), std::ssize(rows), upcoming, tile.workspace(), answers);
       for (Index k = 0; k < std::ssize(rows); ++k) {
         const Index i = at(rows, k);
         const auto [label, margin] = at(answers, k);
         expiries_[i] = (drifts_[label] + margin) * (1 - 4 * epsilon);
         if (label == labels_[i]) continue;
-        block.movers.push_back(i);
-        block.origins.push_back(std::exchange(labels_[i], label));
+        at(movers_, index).push_back(i);
+        origins_[i] = std::exchange(labels_[i], label);
       }
     }
+    return count;
   }
 
   void recount() {
@@ -162,8 +153,8 @@ class Lloyd {
   /// From each point to the centroid of its label.
   [[nodiscard]] VectorXd squared_distances(ConstView centroids) const {
     VectorXd squares(points_.size());
-    const Index threads = threads_for(std::ssize(blocks_), to_double(squares.size() * (centroids.rows + 16)) / 4);
-    parallel_for(std::ssize(blocks_), threads, [&](Index block, Index /*worker*/) {
+    const Index threads = threads_for(std::ssize(movers_), to_double(squares.size() * (centroids.rows + 16)) / 4);
+    parallel_for(std::ssize(movers_), threads, [&](Index block, Index /*worker*/) {
       for (Index i = block * height; i < std::min<Index>((block + 1) * height, squares.size()); ++i)
         squares[i] = squared_distance(points_[i], centroids.column(labels_[i]), centroids.rows);
     });
@@ -177,8 +168,9 @@ class Lloyd {
   VectorXd drifts_;
   ClusterSums sums_;
   bool is_recounted_ = false;
-  std::vector<Block> blocks_;
-  std::vector<Workspace> workspaces_;
+  std::vector<Indices> movers_;  ///< The points of each block that the last assignment moved.
+  Eigen::VectorXi origins_;      ///< The clusters that they left.
+  std::vector<RowTile> tiles_;
   Index examined_;  ///< The points that the last assignment could not skip.
 };
 

@@ -62,19 +62,16 @@ FOLDWISE_OUT_OF_LINE inline void transpose_rows(ConstView x, IndexSpan rows, Vie
 /// Rows that will be read next. The hardware cannot foresee scattered rows, so a kernel asks for them as it computes.
 class UpcomingRows {
  public:
-  UpcomingRows() = default;
   /// Does nothing unless the rows of `x` are contiguous doubles.
   UpcomingRows(const Source& x, IndexSpan rows) : x_(x.in_place()) {
     if (x_.data != nullptr && x_.col_step == 1 && x_.cols > 0) rows_ = rows;
   }
 
-  [[nodiscard]] Index size() const { return std::ssize(rows_); }
-
   /// Asks for the next `count` of them, or for the start of each if they are long.
   FOLDWISE_INLINE void fetch(Index count) {
     constexpr Index line = 8;
     const Index length = std::min(x_.cols, 32 * line);
-    for (const Index end = std::min(done_ + count, size()); done_ < end; ++done_) {
+    for (const Index end = std::min(done_ + count, std::ssize(rows_)); done_ < end; ++done_) {
       const double* row = x_.data + at(rows_, done_) * x_.row_step;
       FOLDWISE_NO_UNROLL for (Index j = 0; j < length; j += line) FOLDWISE_PREFETCH(row + j);
       FOLDWISE_PREFETCH(row + length - 1);
@@ -110,9 +107,13 @@ class RowTile {
     return tile;
   }
 
+  /// Room for a kernel's results. A thread reuses it from one tile to the next.
+  Scratch& workspace() { return workspace_; }
+
  private:
   Indices columns_;
   Scratch scratch_;
+  Scratch workspace_;
 };
 
 }  // namespace foldwise::detail

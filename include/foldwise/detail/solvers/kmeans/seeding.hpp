@@ -6,36 +6,25 @@
 
 namespace foldwise::detail {
 
-/// Draws positions with chances in proportion to weights times factors, by inverting their running sum. A row of weight
-/// 2 is therefore drawn exactly when one of two neighbouring copies of it would be.
-class ProportionalDraws {
- public:
-  /// Borrows both.
-  ProportionalDraws(const VectorXd& weights, const double* factors) : weights_(weights), factors_(factors) {
-    for (Index first = 0; first < weights.size(); first += run)
-      sums_.push_back(sums_.back() + dot(&weights[first], factors + first, std::min(run, weights.size() - first)));
-  }
-
-  /// Draws a position. It is 0 if every chance is zero.
-  Index operator()(Random& random) const {
-    const double target = random.uniform() * sums_.back();
-    const Index block = std::upper_bound(sums_.begin(), sums_.end() - 1, target) - sums_.begin() - 1;
-    double sum = at(sums_, block);
-    Index chosen = 0;
-    for (Index i = block * run; i < std::min<Index>((block + 1) * run, weights_.size()) && sum <= target; ++i) {
-      sum += weights_[i] * factors_[i];
-      if (factors_[i] > 0) chosen = i;
+/// Draws `count` positions with chances in proportion to weights times factors, by inverting their running sum. A row
+/// of weight 2 is therefore drawn exactly when one of two neighbouring copies of it would be.
+inline Indices draw_in_proportion(const VectorXd& weights, const VectorXd& factors, Index count, Random& random) {
+  constexpr Index run = 512;  // the sum is kept only at the start of each run of this many rows
+  std::vector<double> sums{0};
+  for (Index first = 0; first < weights.size(); first += run)
+    sums.push_back(sums.back() + dot(&weights[first], &factors[first], std::min(run, weights.size() - first)));
+  Indices drawn(to_size(count), 0);
+  for (Index& chosen : drawn) {
+    const double target = random.uniform() * sums.back();
+    const Index block = std::upper_bound(sums.begin(), sums.end() - 1, target) - sums.begin() - 1;
+    double sum = at(sums, block);
+    for (Index i = block * run; i < std::min<Index>((block + 1) * run, weights.size()) && sum <= target; ++i) {
+      sum += weights[i] * factors[i];
+      if (factors[i] > 0) chosen = i;
     }
-    return chosen;
   }
-
- private:
-  static constexpr Index run = 512;
-
-  const VectorXd& weights_;
-  const double* factors_;
-  std::vector<double> sums_{0};
-};
+  return drawn;
+}
 
 /// Whether one inertia is below another by more than rounding, which must not choose between equals.
 inline bool is_clearly_less(double inertia, double other) { return inertia < other * (1 - 1e-12); }
@@ -50,9 +39,8 @@ inline MatrixXd kmeans_plus_plus(const Points& points, Index clusters, Random ra
   MatrixXd outcomes = allocate(n, trials);
   VectorXd nearest = filled(n, 1);
   for (Index c = 0; c < clusters; ++c) {
-    const ProportionalDraws draw(points.weights(), nearest.data());
-    MatrixXd candidates(p, c == 0 ? 1 : trials);
-    for (Index t = 0; t < candidates.cols(); ++t) std::copy_n(points[draw(random)], p, view(candidates).column(t));
+    const Indices drawn = draw_in_proportion(points.weights(), nearest, c == 0 ? 1 : trials, random);
+    const MatrixXd candidates = select_columns(points.values(), drawn);
     if (c == 0) nearest = filled(n, infinity);
     for_each_squared_distances(points.source(), candidates, [&](Index first, ConstView squares) {
       const double* so_far = &nearest[first];

@@ -39,8 +39,10 @@ struct ColumnScales {
       per_ridge.push_back(square(problem.norms()[j]) / penalty.l2(j));
       ridge_sum += per_ridge.back();
     }
-    const auto least_that_counts = [&](const std::vector<double>& values) {
-      return values.empty() ? infinity : at(values, slice(descending_order(values), 0, problem.rows()).back());
+    const auto least_that_counts = [&](std::vector<double>& values) {
+      const auto place = values.end() - std::min(std::ssize(values), problem.rows());
+      std::nth_element(values.begin(), place, values.end());
+      return values.empty() ? infinity : *place;
     };
     least_l1 = least_that_counts(per_l1);
     least_ridge = least_that_counts(per_ridge);

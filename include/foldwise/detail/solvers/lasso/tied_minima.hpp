@@ -1,7 +1,6 @@
 #pragma once
 
 #include <foldwise/detail/solvers/lasso/least_norm.hpp>
-#include <foldwise/detail/solvers/lasso/repeated_columns.hpp>
 
 namespace foldwise::detail {
 

@@ -26,7 +26,8 @@ class AlphaBand {
   [[nodiscard]] bool covers(double alpha) const {
     return is_direct_ || pencil(alpha).b * reduced_.eigenvalue_bound() <= condition_limit;
   }
-  [[nodiscard]] const Tridiagonal& reduced() const { return reduced_; }
+  /// Factors a + b T.
+  [[nodiscard]] TridiagonalFactor factor(double alpha) const { return reduced_.factor(pencil(alpha)); }
 
   [[nodiscard]] Pencil pencil(double alpha) const {
     const double rise = alpha - least_.alpha;

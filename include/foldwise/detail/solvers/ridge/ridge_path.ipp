@@ -27,7 +27,8 @@ FOLDWISE_ENTRY LinearFits ridge_path(const TrainingSet& set, bool fit_intercept,
                                "; standardise the features or raise alpha"}));
 }
 
-FOLDWISE_ENTRY LinearFits dense_ridge(const TrainingSet& set, bool fit_intercept, double alpha) {
+FOLDWISE_ENTRY LinearFits DenseRidge::solve(const TrainingSet& set) const {
+  check_non_negative(set.data().caller, "alpha", alpha);
   if (auto fits = SmallRidge::solve(set, fit_intercept, alpha)) return std::move(*fits);
   prefer_moments(set);
   const CentredProblem problem(set, fit_intercept);

@@ -39,17 +39,17 @@ class ScaledLeaveOneOut {
   /// turn.
   void correct(const BandInverse& inverse, const MatrixXd& u, MatrixXd& leverages, MatrixXd& fitted) const {
     constexpr double negligible = 3e-11;
-    const ConstView v = inverse.vectors();
+    const ConstView v = inverse.vectors;
     const Index targets = fitted.cols() / leverages.cols();
-    const MatrixXd solutions = product(v, inverse.coordinates());
+    const MatrixXd solutions = product(v, inverse.coordinates);
     for (Index node = 0; node < leverages.cols(); ++node) {
-      const double alpha = at(inverse.nodes().nodes(), node);
+      const double alpha = at(inverse.nodes.nodes(), node);
       if (alpha == 0) continue;
       // A bound on alpha H, so that each term of the series is at most `damping` times E times the last.
-      const double damping = system_.has_basis() ? 1 : alpha / (alpha + inverse.least_eigenvalue());
+      const double damping = system_.has_basis() ? 1 : alpha / (alpha + inverse.least_eigenvalue);
       if (damping * largest_change_ < epsilon) continue;
       const auto times_h = [&](MatrixXd rotated) {
-        inverse.middle(node).solve_rows(rotated);
+        at(inverse.middles, node).solve_rows(rotated);
         return product(rotated, v.transposed());
       };
       const MatrixXd z = times_h(u);

@@ -1,10 +1,10 @@
-#include <foldwise/detail/solvers/ridge/alpha_nodes.hpp>
+#include <foldwise/detail/solvers/ridge/band_inverse.hpp>
 
 #include "support/compare.hpp"
 #include "support/problems.hpp"
 #include "support/test.hpp"
 
-namespace alpha_nodes_test {
+namespace band_inverse_test {
 
 using namespace support;
 namespace detail = fw::detail;
@@ -26,4 +26,4 @@ TEST_CASE("A few nodes give every ridge filter at every alpha, to rounding error
         1e-13);
 }
 
-}  // namespace alpha_nodes_test
+}  // namespace band_inverse_test
