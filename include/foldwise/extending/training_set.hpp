@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/extending/column_summary.hpp>
