@@ -31,6 +31,7 @@ LAYER_OF = {Path(folder): row for row, folders in enumerate(LAYERS) for folder i
 # Each pattern, why it is not allowed, and the one file that may have it.
 FORBIDDEN = [
     (r"std::is(nan|inf|finite)\(", "another file's -ffast-math can replace it; use is_nan and its kin", ""),
+    (r"\boverride;", "g++ compiles a class into every file unless its virtual functions are defined inside it", ""),
     (r"\bthread_local\b", "state is passed explicitly", "parallel_for.ipp"),
 ]
 

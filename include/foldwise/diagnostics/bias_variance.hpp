@@ -82,7 +82,6 @@ template <class E, FeatureData X, VectorData Y>
   const Dataset& data = inputs.data;
   const Bootstrap bootstrap(data, 1);
   if (bootstrap.rows().size() < 2) reject(caller, "there is one row of positive weight; a bootstrap needs at least 2");
-
   PredictionSpread spread(data.rows());
   Random random(options.seed);
   ProgressMeter meter(options.progress);

@@ -55,7 +55,6 @@ class BiasVariance {
   static constexpr const char* caveat = "bootstrap cannot tell bias from noise";
 
   [[nodiscard]] double separate(std::string_view caller, double value) const;
-
   [[nodiscard]] std::string text() const;
 
   Eigen::VectorXd means_;

@@ -15,7 +15,6 @@ enum class Verdict : std::uint8_t {
 enum class Remedy : std::uint8_t { more_data, fewer_features, larger_alpha, more_features, smaller_alpha };
 
 std::ostream& operator<<(std::ostream& stream, Verdict verdict);
-
 std::ostream& operator<<(std::ostream& stream, Remedy remedy);
 
 struct DiagnoseOptions {

@@ -80,16 +80,12 @@ class OlsSummary {
 
  private:
   [[nodiscard]] Term term(std::string name, double estimate, double variance) const;
-
   [[nodiscard]] Eigen::VectorXd column(double Term::* member) const;
-
   [[nodiscard]] double unexplained() const;
 
   /// -2 log likelihood
   [[nodiscard]] double deviance() const;
-
   [[nodiscard]] PredictionIntervals intervals_at(const Eigen::MatrixXd& x, const Eigen::VectorXd& weights) const;
-
   [[nodiscard]] std::string text() const;
 
   detail::OlsInference fit_;

@@ -50,7 +50,6 @@ class SubsetScores {
 
   /// A long subset that extends the one above it shows only what it adds.
   [[nodiscard]] std::string label(Index k) const;
-
   [[nodiscard]] std::string text() const;
 
   std::vector<ScoredSubset> subsets_;

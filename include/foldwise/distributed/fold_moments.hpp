@@ -56,12 +56,10 @@ class FoldMoments {
 
  private:
   void check_room(std::string_view caller, Index folds) const;
-
   std::vector<Fold>::iterator place_of(Index label);
 
   bool has(Index label) { return place_of(label) != folds_.end() && place_of(label)->label == label; }
   void make_folds(std::string_view caller, detail::Indices labels);
-
   void add_source(const detail::Source& x, const Eigen::VectorXd& y, const Chunk& chunk);
 
   Index features_;

@@ -63,11 +63,8 @@ class TrainingSet {
   [[nodiscard]] bool suits_moments() const { return has_moments() || detail::suits_moments(data_, rows()); }
 
   [[nodiscard]] detail::IndexSpan row_indices() const;
-
   [[nodiscard]] const ColumnSummary& summary() const;
-
   [[nodiscard]] const detail::MomentSummary& raw_moments() const;
-
   [[nodiscard]] detail::FactorSummary raw_factor() const;
 
  private:

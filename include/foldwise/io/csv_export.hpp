@@ -56,7 +56,6 @@ class CsvWriter {
   /// semicolon, a tab or a line end: a spreadsheet that does not split at commas misses our quotes, and may start a
   /// cell there.
   void text(std::string_view words);
-
   void end_row();
 
   /// Hands over the text so far. Call it between rows.

@@ -19,7 +19,6 @@ class Table {
 
   [[nodiscard]] Index rows() const;
   [[nodiscard]] std::vector<std::string> names() const;
-
   [[nodiscard]] bool has(std::string_view name) const;
 
   /// The line of the file on which a row starts, counted from 1.
@@ -33,7 +32,6 @@ class Table {
 
   /// Whether a column is meant to hold numbers. Stray text does not change that: it is an error when it is read.
   [[nodiscard]] bool is_numeric(std::string_view name) const;
-
   [[nodiscard]] Eigen::MatrixXd matrix(const std::vector<std::string>& names, Missing missing = Missing::error) const;
 
   /// This overload keeps a braced list from being taken for a `Schema`.
@@ -70,7 +68,6 @@ class Table {
   friend class detail::csv::Reader;
 
   explicit Table(detail::csv::TableData contents);
-
   [[nodiscard]] const detail::csv::TableData& data() const;
 
   std::shared_ptr<const detail::csv::TableData> data_;

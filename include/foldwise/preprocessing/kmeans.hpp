@@ -21,7 +21,7 @@ class KMeansModel {
 
   [[nodiscard]] Index clusters() const { return centroids_.rows(); }
   [[nodiscard]] Index inputs() const { return centroids_.cols(); }
-  /// Of `transform`.
+  /// The number of columns that `transform` gives.
   [[nodiscard]] Index columns() const { return clusters(); }
 
   /// Clusters x features.
@@ -32,7 +32,7 @@ class KMeansModel {
   [[nodiscard]] Eigen::VectorXi labels() const&& { return labels_; }
   /// The weighted sum of the training rows' squared distances to their centroids.
   [[nodiscard]] double inertia() const { return inertia_; }
-  /// Of the restart that won.
+  /// The iterations of the restart that won.
   [[nodiscard]] Index iterations() const { return iterations_; }
   /// False if that restart was stopped by `max_iterations`.
   [[nodiscard]] bool converged() const { return converged_; }
@@ -76,9 +76,7 @@ class KMeansModel {
 
  private:
   [[noreturn]] static void reject_rows(std::string_view caller, const detail::Source& x);
-
   [[nodiscard]] Eigen::VectorXi nearest(std::string_view caller, const detail::Source& x) const;
-
   [[nodiscard]] Eigen::MatrixXd distances(std::string_view caller, const detail::Source& x) const;
 
   Eigen::MatrixXd centroids_;
@@ -132,7 +130,6 @@ struct KMeans {
 
  private:
   [[nodiscard]] KMeansModel fit_source(const detail::Source& x, const Eigen::VectorXd* weights) const;
-
   void check_settings(const TrainingSet& set) const;
 };
 

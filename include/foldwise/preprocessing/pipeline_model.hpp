@@ -3,12 +3,6 @@
 #include <foldwise/detail/fitting/pipeline_prediction.hpp>
 
 namespace foldwise {
-namespace detail {
-
-// What to ask of a pipeline's last step: `plain` of any model, and `folded` of a linear one into whose coefficients
-// the steps before it have been folded.
-
-}  // namespace detail
 
 /// A fitted `Pipeline`: the fitted transformers, and then the model.
 template <class... Fitted>

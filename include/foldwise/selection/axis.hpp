@@ -47,6 +47,8 @@ class Axis {
   [[nodiscard]] std::string label(Index i, [[maybe_unused]] detail::NumberFormat format = detail::to_short_text) const {
     if constexpr (std::floating_point<T>) {
       return format(static_cast<double>((*this)[i]));
+    } else if constexpr (std::same_as<T, int>) {
+      return std::to_string((*this)[i]);
     } else if constexpr (requires(std::ostream& stream, T value) { stream << value; }) {
       std::ostringstream stream;
       stream.imbue(std::locale::classic());

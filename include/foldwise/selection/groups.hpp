@@ -34,7 +34,6 @@ class Groups {
 
   /// The rank of each row's label among the distinct ones. There must be `rows` of them.
   [[nodiscard]] std::vector<Index> ranks(std::string_view caller, Index rows) const;
-
   [[nodiscard]] Groups for_rows(const std::vector<Index>& rows) const;
 
  private:

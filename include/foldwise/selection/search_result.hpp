@@ -54,7 +54,6 @@ class SearchScores {
 
   /// The winner and the best of the others, in their own order.
   [[nodiscard]] detail::Indices leaders() const;
-
   [[nodiscard]] std::string text() const;
 
   std::vector<detail::ScoreTable> tables_;

@@ -29,9 +29,7 @@ Indices consecutive(Index count, Index first = 0);
 
 /// Whether the indices are not empty, and each is one more than the one before.
 bool is_run(IndexSpan indices);
-
 VectorXd select(const VectorXd& values, IndexSpan indices);
-
 Indices select(IndexSpan values, IndexSpan indices);
 
 /// The positions of the values from the greatest to the least, with equal ones in their own order.
@@ -72,7 +70,6 @@ void sort_distinct(Indices& values);
 
 /// The position of the first of the `ascending` values that is not below `value`.
 Index place_in(IndexSpan ascending, Index value);
-
 bool is_in(IndexSpan ascending, Index value);
 
 /// The inverse permutation.

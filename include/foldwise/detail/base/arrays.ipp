@@ -1,5 +1,3 @@
-#pragma once
-
 #include <array>
 #include <foldwise/detail/base/arrays.hpp>
 #include <numeric>

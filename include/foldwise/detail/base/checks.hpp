@@ -12,9 +12,7 @@ namespace foldwise::detail {
 
 /// A single column is reported as a vector.
 void check_finite(std::string_view caller, std::string_view name, ConstView values);
-
 void check_non_negative(std::string_view caller, std::string_view name, double value);
-
 void check_non_negative(std::string_view caller, std::string_view name, std::span<const double> values);
 
 inline void check_at_least(std::string_view caller, std::string_view name, Index value, Index least) {
@@ -28,7 +26,6 @@ inline void check_has_rows(std::string_view caller, Index rows, Index columns) {
 }
 
 void check_shapes(std::string_view caller, Index rows, Index columns, Index target_rows, Index targets);
-
 void check_columns(std::string_view caller, Index columns, Index fitted_columns);
 
 inline void check_names(std::string_view caller, const std::vector<std::string>& names, Index columns) {
@@ -49,11 +46,8 @@ void check_sample(std::string_view caller, std::span<const Scalar> sample, Index
 constexpr double bytes_of(Index rows, Index cols) { return to_double(rows) * to_double(cols) * sizeof(double); }
 
 void check_memory(std::string_view caller, std::string_view purpose, double bytes, std::uint64_t limit);
-
 void check_fraction(std::string_view caller, std::string_view name, double fraction);
-
 void check_ascending(std::string_view caller, std::string_view name, IndexSpan indices, Index end);
-
 void check_result(std::string_view caller, std::string_view call, const MatrixXd& values, Index rows, Index columns);
 
 inline void check_radius(std::string_view caller, double radius) {

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/checks.hpp>
 
 namespace foldwise::detail {

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/classes.hpp>
 #include <foldwise/detail/base/messages.hpp>
 

@@ -17,7 +17,6 @@ class ProgressMeter {
       : report_(report), outer_(outer) {}
 
   void start(Index total);
-
   void advance(Index fits);
 
   void finish() {
@@ -30,7 +29,6 @@ class ProgressMeter {
  private:
   static std::size_t number_of_this_thread();
   static double steady_seconds();
-
   void report(Index done);
 
   const ProgressCallback& report_;
@@ -47,7 +45,7 @@ class ProgressMeter {
 struct FitContext {
   const VectorXd* weights = nullptr;  ///< Null if there are none.
   std::uint64_t memory_limit = default_memory_limit;
-  ProgressMeter* meter = nullptr;  ///< That of the search which asked for the fit, if any.
+  ProgressMeter* meter = nullptr;  ///< The meter of the search which asked for the fit, if any.
 };
 
 }  // namespace foldwise::detail

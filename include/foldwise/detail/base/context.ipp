@@ -1,5 +1,3 @@
-#pragma once
-
 #include <chrono>
 #include <foldwise/detail/base/context.hpp>
 #include <thread>

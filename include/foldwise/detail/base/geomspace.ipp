@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/base/numbers.hpp>

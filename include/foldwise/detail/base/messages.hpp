@@ -32,7 +32,6 @@ class Phrase {
 };
 
 std::string join(std::initializer_list<Phrase> phrases);
-
 [[noreturn]] void throw_invalid(std::initializer_list<Phrase> phrases);
 
 /// Throws `InvalidArgument` on behalf of the public function `caller`.

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <array>
 #include <charconv>
 #include <foldwise/core/errors.hpp>

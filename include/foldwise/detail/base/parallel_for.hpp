@@ -12,7 +12,6 @@ class ThreadBudget {
   ThreadBudget(const ThreadBudget&) = delete;
   ThreadBudget& operator=(const ThreadBudget&) = delete;
   ~ThreadBudget();
-
   static Index current();
 
   /// The budget of a thread that has been given none.

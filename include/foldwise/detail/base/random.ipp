@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/random.hpp>
 
 namespace foldwise::detail {

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/core/row_selection.hpp>
 #include <foldwise/detail/base/messages.hpp>
 #include <numeric>

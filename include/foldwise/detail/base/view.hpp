@@ -57,19 +57,12 @@ inline View view(VectorXd& vector) { return vector; }
 /// An uninitialised matrix. A large one asks for huge pages, because faulting it in by ordinary pages can take
 /// longer than computing its contents.
 MatrixXd allocate(Index rows, Index cols);
-
 void copy(ConstView from, View to);
-
 MatrixXd to_matrix(ConstView from);
-
 MatrixXd zeros(Index rows, Index cols);
-
 VectorXd filled(Index size, double value);
-
 MatrixXd select(ConstView from, IndexSpan rows, IndexSpan columns);
-
 MatrixXd select_rows(ConstView from, IndexSpan rows);
-
 MatrixXd select_columns(ConstView from, IndexSpan columns);
 
 /// Makes a square matrix symmetric by overwriting its upper triangle.
@@ -80,7 +73,6 @@ class Scratch {
  public:
   /// Invalidates the previous block. The contents are unspecified.
   View block(Index rows, Index cols);
-
   View zero_block(Index rows, Index cols);
 
  private:

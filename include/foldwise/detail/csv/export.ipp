@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/files/export_checks.hpp>
 #include <foldwise/detail/files/utf8.hpp>
 #include <foldwise/io/csv_export.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/csv/columns.hpp>
 #include <foldwise/detail/csv/layout.hpp>
 #include <foldwise/io/csv.hpp>

@@ -9,7 +9,6 @@ double as_variance(const Curve& curve, double score);
 
 /// `scores` are points x folds.
 CurveScores curve_scores(MatrixXd scores, const VectorXd& fold_weights);
-
 void set_metric(Curve& curve, const MetricTraits& metric);
 
 }  // namespace foldwise::detail

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/curves/curve_scores.hpp>
 #include <foldwise/diagnostics/diagnose.hpp>
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/curves/nested_subsets.hpp>
 #include <foldwise/detail/curves/reference_scores.hpp>
 #include <foldwise/detail/search/row_groups.hpp>

@@ -41,7 +41,7 @@ struct ReferenceScores {
   bool are_labels;
   const LeftOutFolds& left_out;
 
-  /// Of the prediction that ignores the features.
+  /// The score of the prediction that ignores the features.
   [[nodiscard]] double baseline(const Folds& folds, Side side) const {
     return score(folds, side, [&](const AveragePredictor& average, Index fold) {
       const VectorXd constant = average(folds.train(fold));

@@ -69,7 +69,6 @@ struct Dataset {
 
   /// Checks all but the values of X, which a fit checks through their sums.
   void check_arguments() const;
-
   void check_rows_and_weights() const;
 
   void check_features() const {

@@ -46,7 +46,7 @@ class DenseColumns final : public Columns {
         add_product(part, r.row_range(first, block.rows).transposed(), block);
       }
     });
-    if (in_place) move_into_frame(result, product(r.transposed(), roots_));
+    if (in_place) apply_centring(result, product(r.transposed(), roots_));
     return result;
   }
 
@@ -120,7 +120,7 @@ class DenseColumns final : public Columns {
     return spread;
   }
 
-  void move_into_frame(MatrixXd& products, const MatrixXd& sums) const {
+  void apply_centring(MatrixXd& products, const MatrixXd& sums) const {
     for (Index j = 0; j < products.cols(); ++j) {
       const double centre = centring_.origin[j] + centring_.offset[j];
       for (Index k = 0; k < products.rows(); ++k)

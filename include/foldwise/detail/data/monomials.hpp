@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/data/feature_map.hpp>
+#include <foldwise/detail/kernels/vector_kernels.hpp>
 #include <string_view>
 
 namespace foldwise::detail {
@@ -34,9 +35,23 @@ class Monomials final : public FeatureMap {
   /// The column that is `column` times an input which is not before its last factor. A column of -1 stands for 1.
   [[nodiscard]] Index times(Index column, Index input) const;
 
-  [[nodiscard]] bool starts_with(const FeatureMap& other) const override;
+  [[nodiscard]] bool starts_with(const FeatureMap& other) const override {
+    const auto* lower = dynamic_cast<const Monomials*>(&other);
+    return lower != nullptr && lower->size() <= size() &&
+           std::equal(lower->terms_.begin(), lower->terms_.end(), terms_.begin());
+  }
 
-  void make_columns(ConstView inputs, IndexSpan features, View block) const override;
+  void make_columns(ConstView inputs, IndexSpan features, View block) const override {
+    for (Index j = 0; j < block.cols; ++j) {
+      double* column = block.column(j);
+      const double* so_far = nullptr;
+      for_each_factor(at(features, j), [&](Index input) {
+        if (so_far != nullptr) set_products(column, so_far, inputs.column(input), block.rows);
+        so_far = so_far != nullptr ? column : inputs.column(input);
+      });
+      if (so_far != column) std::copy_n(so_far, block.rows, column);
+    }
+  }
 
  private:
   /// A column is an earlier one, its parent, times an input.

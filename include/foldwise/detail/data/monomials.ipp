@@ -1,8 +1,5 @@
-#pragma once
-
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/data/monomials.hpp>
-#include <foldwise/detail/kernels/vector_kernels.hpp>
 
 namespace foldwise::detail {
 
@@ -39,24 +36,6 @@ FOLDWISE_ENTRY Index Monomials::times(Index column, Index input) const {
     return term.parent != column ? term.parent < column : term.factor < input;
   };
   return std::partition_point(terms_.begin(), terms_.end(), is_earlier) - terms_.begin();
-}
-
-FOLDWISE_ENTRY bool Monomials::starts_with(const FeatureMap& other) const {
-  const auto* lower = dynamic_cast<const Monomials*>(&other);
-  return lower != nullptr && lower->size() <= size() &&
-         std::equal(lower->terms_.begin(), lower->terms_.end(), terms_.begin());
-}
-
-FOLDWISE_ENTRY void Monomials::make_columns(ConstView inputs, IndexSpan features, View block) const {
-  for (Index j = 0; j < block.cols; ++j) {
-    double* column = block.column(j);
-    const double* so_far = nullptr;
-    for_each_factor(at(features, j), [&](Index input) {
-      if (so_far != nullptr) set_products(column, so_far, inputs.column(input), block.rows);
-      so_far = so_far != nullptr ? column : inputs.column(input);
-    });
-    if (so_far != column) std::copy_n(so_far, block.rows, column);
-  }
 }
 
 }  // namespace foldwise::detail

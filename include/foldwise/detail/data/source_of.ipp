@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/data/dense_source.hpp>
 #include <foldwise/detail/data/source_of.hpp>
 #include <foldwise/detail/data/sparse_order.hpp>

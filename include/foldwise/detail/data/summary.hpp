@@ -150,7 +150,8 @@ class SharedRows {
 
   [[nodiscard]] virtual Index count() const = 0;
   [[nodiscard]] virtual Indices rows() const = 0;
-  /// Of the leading `features` features and the targets. Empty if it has to be computed from the rows after all.
+  /// The summaries of the leading `features` features and the targets, or nothing if the rows have to be read after
+  /// all.
   [[nodiscard]] virtual std::optional<MomentSummary> moments(Index features) const = 0;
   [[nodiscard]] virtual std::optional<FactorSummary> factor(Index features) const = 0;
 };

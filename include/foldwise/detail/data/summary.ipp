@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/algebra/householder.hpp>
 #include <foldwise/detail/data/summary.hpp>
 #include <foldwise/detail/kernels/simd.hpp>

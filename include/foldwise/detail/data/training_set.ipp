@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/core/rows.hpp>
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/summarise.hpp>

@@ -11,7 +11,6 @@ template <class Model>
 concept Classifies = std::integral<PredictionScalar<Model>> || GivesProbabilities<Model>;
 
 Classes classes_from(std::string_view caller, std::string_view name, const Eigen::VectorXi& labels);
-
 Index position_of(std::string_view caller, const Classes& classes, double label);
 
 /// `known` labels the columns of the member's probabilities; it gives 0 to the classes that it never saw. A regressor
@@ -47,7 +46,7 @@ class BallotBox {
   /// The rows that have had a ballot.
   [[nodiscard]] Indices rows() const;
 
-  /// Of `rows()`.
+  /// The results have a row for each of `rows()`.
   [[nodiscard]] MatrixXd means() const;
 
  private:

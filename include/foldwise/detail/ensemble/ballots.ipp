@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/ensemble/ballots.hpp>
 #include <foldwise/detail/kernels/softmax.hpp>
 

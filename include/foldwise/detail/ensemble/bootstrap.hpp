@@ -8,7 +8,7 @@ namespace foldwise::detail {
 /// One bootstrap sample.
 struct Bag {
   Indices rows;      ///< Ascending, with repeats.
-  VectorXd weights;  ///< Of `rows`; empty if the data have none.
+  VectorXd weights;  ///< The weights of `rows`; empty if the data have none.
   Indices left_out;  ///< The rows with any weight that were not drawn.
 };
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/ensemble/bootstrap.hpp>
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/files/file.hpp>
 #include <foldwise/detail/files/file_access.hpp>
 #include <foldwise/detail/files/write_file.hpp>

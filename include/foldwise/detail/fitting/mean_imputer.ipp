@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
 

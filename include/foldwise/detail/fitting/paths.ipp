@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/fitting/paths.hpp>

@@ -9,6 +9,9 @@
 
 namespace foldwise::detail {
 
+// What to ask of a pipeline's last step: `plain` of any model, and `folded` of a linear one into whose coefficients
+// the steps before it have been folded.
+
 template <class Scalar>
 struct AskPredictions {
   static constexpr const char* caller = "Pipeline::predict";

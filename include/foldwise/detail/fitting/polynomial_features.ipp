@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/preprocessing/polynomial_features.hpp>
 
 namespace foldwise {

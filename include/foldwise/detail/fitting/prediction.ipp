@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/fitting/prediction.hpp>
 #include <foldwise/preprocessing/standard_scaler.hpp>

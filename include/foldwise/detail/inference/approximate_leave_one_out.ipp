@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/inference/leave_one_out_step.hpp>
 #include <foldwise/diagnostics/approximate_leave_one_out.hpp>
 

@@ -14,7 +14,6 @@ Index checked_conformal_rank(std::string_view caller, double coverage, Index row
 
 /// Checks absolute residuals, and puts them in ascending order.
 void sort_residuals(std::string_view caller, std::string_view name, VectorXd& residuals);
-
 Index total_size(const std::vector<VectorXd>& lists);
 
 /// The CV+ bounds of each row, whose predictions by the folds' models are a column of `centres`. Destroys those.
@@ -22,9 +21,7 @@ void bound_rows(const std::vector<VectorXd>& residuals, Index rank, View centres
 
 /// By fold, the absolute residuals of the test rows that have any weight.
 std::vector<VectorXd> absolute_residuals(const Dataset& data, const Folds& folds, const MatrixXd& predictions);
-
 void check_one_split(std::string_view caller, const Folds& folds);
-
 void check_partition(std::string_view caller, const Folds& folds);
 
 /// Cross-validates, and returns `finish(search, each fold's model, each fold's absolute residuals)`.

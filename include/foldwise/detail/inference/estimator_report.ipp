@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/compiler.hpp>
 #include <foldwise/diagnostics/estimator_report.hpp>
 

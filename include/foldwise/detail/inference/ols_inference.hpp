@@ -18,7 +18,7 @@ struct OlsInference {
   VectorXd leverages;
   VectorXd lengths;  ///< Of the features and, last, the target; centred if there is an intercept.
   bool has_intercept;
-  Index rows;  ///< With positive weight.
+  Index rows;  ///< The rows with positive weight.
   double rss;
   double log_weights = 0;
 };

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/inference/design_geometry.hpp>
 #include <foldwise/detail/inference/ols_inference.hpp>
 #include <foldwise/detail/solvers/ridge/refinement.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/inference/student_t.hpp>
 #include <foldwise/diagnostics/ols_summary.hpp>
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <array>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/kernels/product.hpp>

@@ -32,7 +32,6 @@ void recentre(double* x, double origin, double offset, double scale, const doubl
 
 /// x = (x + before) scale + after
 void shift_and_scale(double* x, double before, double scale, double after, Index size);
-
 bool all_finite(const double* x, Index size);
 
 }  // namespace foldwise::detail

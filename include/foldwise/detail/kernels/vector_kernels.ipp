@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/kernels/simd.hpp>
 #include <foldwise/detail/kernels/vector_kernels.hpp>
 

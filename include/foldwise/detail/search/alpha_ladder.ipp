@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/core/geomspace.hpp>
 #include <foldwise/detail/search/alpha_ladder.hpp>
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/selection/any_estimator.hpp>
 
 namespace foldwise {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <foldwise/selection/axis.hpp>
-#include <optional>
 #include <tuple>
 
 namespace foldwise::detail {
@@ -30,11 +30,11 @@ class Axes {
   }
   /// The names of the axes at whose edge a point lies.
   [[nodiscard]] TextRow edges(Index point) const {
-    const auto names = collect<std::vector<std::optional<std::string>>>(
-        point, [](const auto& axis, Index i) { return axis.is_edge(i) ? std::optional(axis.name()) : std::nullopt; });
-    TextRow result;
-    for (const auto& name : names) {
-      if (name) result.push_back(*name);
+    const auto is_edge =
+        collect<std::array<bool, sizeof...(Values)>>(point, [](const auto& axis, Index i) { return axis.is_edge(i); });
+    TextRow result = names();
+    for (Index k = std::ssize(result) - 1; k >= 0; --k) {
+      if (!at(is_edge, k)) result.erase(result.begin() + k);
     }
     return result;
   }

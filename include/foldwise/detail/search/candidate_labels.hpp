@@ -14,7 +14,7 @@ struct CandidateLabels {
   TextRow names;
   std::function<TextRow(Index, NumberFormat)> of;
   TextRow edges;                    ///< The names at whose edge the winner lies.
-  std::vector<double> alphas = {};  ///< Of plain candidates that have one.
+  std::vector<double> alphas = {};  ///< The candidates' alphas, unless they come from a `Grid` or have none.
 };
 
 }  // namespace foldwise::detail

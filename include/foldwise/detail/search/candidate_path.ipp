@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/kernels/softmax.hpp>
 #include <foldwise/detail/search/candidate_path.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <array>
 #include <foldwise/detail/base/callback.hpp>
 #include <foldwise/detail/search/class_scores.hpp>

@@ -13,7 +13,6 @@ std::vector<Indices> deal_rows(std::string_view caller, Index rows, std::initial
                                std::uint64_t seed);
 
 void check_folds(std::string_view caller, Index folds, Index rows);
-
 Partition deal_folds(Index rows, Index folds, bool shuffle, std::uint64_t seed);
 
 /// `count` is in floating point, which cannot wrap round.

@@ -89,7 +89,6 @@ class Folds {
   };
 
   void assign(const Partition& partition);
-
   void add(const Split& split, std::uint64_t memory_limit);
 
   std::string_view caller_;

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/search/folds.hpp>
 
 namespace foldwise::detail {

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/selection/groups.hpp>
 
 namespace foldwise {

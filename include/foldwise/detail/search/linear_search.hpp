@@ -29,7 +29,6 @@ class LinearSearch {
 
   /// Calls `visit(set, rows)`, where `rows` is null unless the set comes from summaries.
   void with_rows(Index path, Index fold, Callback<void(TrainingSet&, const SharedRows*)> visit);
-
   void score_fold(Index path, Index fold, const LinearFits* start, Scoreboard& board);
 
   /// Returns the folds that the leave-one-out formula did not settle.

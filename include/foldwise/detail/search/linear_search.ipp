@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/search/fold_summaries.hpp>
 #include <foldwise/detail/search/linear_search.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/search/metric_checks.hpp>
 
 namespace foldwise::detail {

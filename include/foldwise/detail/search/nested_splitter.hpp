@@ -29,7 +29,7 @@ std::vector<E> cut_to_rows(std::vector<E> estimators, [[maybe_unused]] const Row
 
 /// The first copy of each selected row.
 struct DistinctRows {
-  Indices positions;      ///< In the selection.
+  Indices positions;      ///< Where those copies stand in the selection.
   Indices number_of_row;  ///< For each selected row, the place of its first copy in `positions`.
 };
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/search/nested_splitter.hpp>
 #include <foldwise/selection/grouped.hpp>
 #include <foldwise/selection/time_series_split.hpp>

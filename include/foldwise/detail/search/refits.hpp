@@ -36,7 +36,7 @@ E for_features(const Dataset& data, const E& estimator, const Indices& features)
 /// How many copies of X fit in the memory limit. Throws if none does.
 Index copies_within_memory(const Dataset& data);
 
-/// Of a model that does not list its classes, they are those of its training targets `y`.
+/// A model's classes. If it does not list them, they are those of its training targets `y`.
 template <class Model>
 Classes classes_of(std::string_view caller, const Model& model, [[maybe_unused]] ConstView y) {
   if constexpr (requires { model.classes(); }) {
@@ -106,7 +106,7 @@ struct FoldCopy {
   VectorXd weights;
   Features test_x;
 
-  /// That of `data`, with these rows' weights.
+  /// The context of `data`, with these rows' weights.
   [[nodiscard]] FitContext context(const Dataset& data) const {
     return {optional_weights(weights), data.memory_limit, data.meter};
   }

@@ -37,7 +37,7 @@ struct Failure {
 /// The folds that count for no candidate, because some classifier could not be fitted on their one class.
 struct LeftOutFolds {
   Indices folds;       ///< Ascending.
-  std::string reason;  ///< Of the first.
+  std::string reason;  ///< Why the first of them was left out.
 
   [[nodiscard]] bool contains(Index fold) const { return is_in(folds, fold); }
   [[noreturn]] void raise() const { throw TooFewClasses(reason); }
@@ -74,7 +74,6 @@ class ScoreTable {
 
   /// Throws if there is no such candidate.
   [[nodiscard]] const Failure& failure(Index candidate) const;
-
   [[nodiscard]] double standard_error(std::string_view caller, Index candidate) const;
 
   /// The mean score with the sign that makes lower better. That of a failed candidate is infinite.

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/search/score_table.hpp>
 
 namespace foldwise::detail {

@@ -23,7 +23,6 @@ class Scoreboard {
 
   /// Adds a sheet for a metric. Throws if the metric cannot score these folds.
   void add(const Scorer& scorer, Side side);
-
   void add(std::unique_ptr<Sheet> sheet);
 
   /// Makes this a board of one candidate's out-of-fold predictions.

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/search/metric_checks.hpp>
 #include <foldwise/detail/search/scoreboard.hpp>
 #include <foldwise/detail/search/sheets.hpp>

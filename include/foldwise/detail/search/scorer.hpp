@@ -9,7 +9,7 @@ namespace foldwise::detail {
 
 /// What a metric's type declares.
 struct MetricTraits {
-  std::string name;  ///< That of a pooled metric starts with "pooled ".
+  std::string name;  ///< The name of a pooled metric starts with "pooled ".
   bool higher_is_better = false;
   bool is_pooled = false;
   bool takes_weights = false;

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/selection/search_result.hpp>
 
 namespace foldwise {

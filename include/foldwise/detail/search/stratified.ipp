@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/selection/stratified.hpp>
 #include <numeric>
 

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/streaming/sorted_chunk.hpp>
 #include <foldwise/distributed/fold_moments.hpp>
 #include <numeric>

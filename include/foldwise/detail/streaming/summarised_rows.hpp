@@ -45,9 +45,12 @@ class SummarisedData {
       throw InvalidArgument("foldwise: the estimator asks for rows, but FoldMoments keeps only their moments");
     }
 
-    [[nodiscard]] std::optional<MomentSummary> moments(Index features) const override;
-
-    [[nodiscard]] std::optional<FactorSummary> factor(Index features) const override;
+    [[nodiscard]] std::optional<MomentSummary> moments(Index /*features*/) const override {
+      return owner_.merged_moments(folds_);
+    }
+    [[nodiscard]] std::optional<FactorSummary> factor(Index /*features*/) const override {
+      return owner_.merged_factor(folds_);
+    }
 
    private:
     [[nodiscard]] double sum(Callback<double(const FoldMoments::Fold&)> term) const;
@@ -57,6 +60,9 @@ class SummarisedData {
   };
 
  private:
+  [[nodiscard]] MomentSummary merged_moments(IndexSpan folds) const;
+  [[nodiscard]] FactorSummary merged_factor(IndexSpan folds) const;
+
   struct AbsentSource final : Source {
     explicit AbsentSource(const FoldMoments& moments) : Source(moments.rows(), moments.features()) {}
 

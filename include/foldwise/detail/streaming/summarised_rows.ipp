@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/streaming/factor_groups.hpp>
 #include <foldwise/detail/streaming/summarised_rows.hpp>
@@ -10,7 +8,7 @@ namespace foldwise::detail {
 template <class Scatter>
 class MergeTree {
  public:
-  /// There is at least one.
+  /// There must be at least one leaf.
   explicit MergeTree(std::vector<Summary<Scatter>> leaves) {
     levels_.push_back(std::move(leaves));
     while (levels_.back().size() > 1) {
@@ -21,7 +19,7 @@ class MergeTree {
     }
   }
 
-  /// Of the leaves at these positions.
+  /// Returns the merged summary of the leaves at these positions.
   [[nodiscard]] Summary<Scatter> merged(IndexSpan positions) const {
     Summary<Scatter> total(levels_.front().front().columns());
     for (Index first = 0, last = 0; first < std::ssize(positions); first = last) {
@@ -53,17 +51,17 @@ FOLDWISE_ENTRY void SummarisedData::prepare_for_splits() {
   factors_ = std::make_shared<const MergeTree<Triangle>>(std::move(factors));
 }
 
-FOLDWISE_ENTRY std::optional<MomentSummary> SummarisedData::Rows::moments(Index /*features*/) const {
-  if (owner_.moments_) return owner_.moments_->merged(folds_);
-  MomentSummary total(owner_.data_.columns());
-  for (const Index fold : folds_) total.merge(moments_of(at(owner_.folds_, fold).summary));
+FOLDWISE_ENTRY MomentSummary SummarisedData::merged_moments(IndexSpan folds) const {
+  if (moments_) return moments_->merged(folds);
+  MomentSummary total(data_.columns());
+  for (const Index fold : folds) total.merge(moments_of(at(folds_, fold).summary));
   return total;
 }
 
-FOLDWISE_ENTRY std::optional<FactorSummary> SummarisedData::Rows::factor(Index /*features*/) const {
-  if (owner_.factors_) return owner_.factors_->merged(folds_);
-  FactorSummary total(owner_.data_.columns());
-  for (const Index fold : folds_) total.merge(at(owner_.folds_, fold).summary);
+FOLDWISE_ENTRY FactorSummary SummarisedData::merged_factor(IndexSpan folds) const {
+  if (factors_) return factors_->merged(folds);
+  FactorSummary total(data_.columns());
+  for (const Index fold : folds) total.merge(at(folds_, fold).summary);
   return total;
 }
 

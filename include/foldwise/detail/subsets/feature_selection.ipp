@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/subsets/subset_search.hpp>
 #include <foldwise/diagnostics/feature_selection.hpp>
 

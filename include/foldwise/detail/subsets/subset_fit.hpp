@@ -99,7 +99,7 @@ class SubsetFit {
   Index height_ = 0;  ///< The rows in use. A feature's row of the penalty is appended when it is added.
   MatrixXd columns_;  ///< The target, and then the features.
   VectorXd terms_;    ///< The squared length of the terms that have been combined into each column.
-  VectorXd noise_;    ///< That of their rounding noise.
+  VectorXd noise_;    ///< The length of their rounding noise.
   /// Rounding moves the test residuals by about epsilon sqrt(this) times the length of the training residuals.
   double sensitivity_ = 0;
 };

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/diagnostics/subset_result.hpp>
 
 namespace foldwise {

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/files/export_checks.hpp>
 #include <foldwise/detail/svg/layout.hpp>
 #include <foldwise/io/svg.hpp>

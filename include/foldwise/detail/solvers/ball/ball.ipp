@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/solvers/ball/ball.hpp>
 #include <foldwise/detail/solvers/common/squared_loss.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/solvers/descent/gradient_descent.hpp>
 #include <foldwise/detail/solvers/descent/proximal_gradient.hpp>
 #include <foldwise/detail/solvers/glm/glm_path.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/data/dense_source.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/solvers/glm/glm_path.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/core/errors.hpp>
 #include <foldwise/detail/kernels/softmax.hpp>
 #include <foldwise/detail/solvers/glm/log_loss.hpp>

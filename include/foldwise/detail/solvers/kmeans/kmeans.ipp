@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/solvers/kmeans/kmeans.hpp>
 #include <foldwise/detail/solvers/kmeans/lloyd.hpp>
 #include <foldwise/detail/solvers/kmeans/seeding.hpp>

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/solvers/lasso/alpha_range.hpp>
 #include <foldwise/detail/solvers/lasso/elastic_net_path.hpp>
 #include <foldwise/detail/solvers/lasso/elastic_net_solver.hpp>

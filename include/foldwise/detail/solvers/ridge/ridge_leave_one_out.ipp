@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 #include <foldwise/detail/solvers/ridge/scaled_leave_one_out.hpp>
 

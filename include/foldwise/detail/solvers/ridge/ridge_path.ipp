@@ -1,5 +1,3 @@
-#pragma once
-
 #include <foldwise/detail/solvers/ridge/conjugate_gradient.hpp>
 #include <foldwise/detail/solvers/ridge/direct_solution.hpp>
 #include <foldwise/detail/solvers/ridge/ridge_path.hpp>
