@@ -53,7 +53,7 @@ def faults() -> Iterator[str]:
     # A header ends by including its definitions, so the two count as one file, which must be in no cycle.
     graph = {file: set(others) for file, others in includes.items() if file.suffix == ".hpp"}
     for file in texts:
-        if file.suffix != ".ipp" or file.parent == Path("."):
+        if file.suffix != ".ipp" or file.parent == Path():
             continue
         users = sorted((user for user in texts if file in includes[user]), key=lambda user: user.suffix)
         if [user.suffix for user in users] != [".cpp", ".hpp"]:

@@ -20,7 +20,6 @@ endif()
 
 # For code whose speed does not matter, which compiles several times faster this way.
 set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
-set(lightly_optimised $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
 
 if(Catch2_VERSION_MAJOR EQUAL 2)
   add_library(foldwise_test_runner STATIC support/catch2_main.cpp)
@@ -44,8 +43,8 @@ else()
 endif()
 set_target_properties(foldwise_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(foldwise_tests PRIVATE .)
-# Compiling takes far longer than running. The examples that are left optimised try the library as consumers build it.
-target_compile_options(foldwise_tests PRIVATE ${lightly_optimised})
+# The work is in foldwise::compiled, so optimising the tests would take longer than running them.
+target_compile_options(foldwise_tests PRIVATE $<$<CONFIG:Release>:${unoptimised}>)
 target_link_libraries(foldwise_tests PRIVATE ${runner})
 target_compile_definitions(foldwise_tests PRIVATE
   FOLDWISE_CATCH2_VERSION=${Catch2_VERSION_MAJOR}
@@ -121,9 +120,8 @@ endfunction()
 if(FOLDWISE_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
   foreach(example IN LISTS examples)
-    if(example STREQUAL "distributed")
-      target_compile_options(${example} PRIVATE ${lightly_optimised})
-    elseif(NOT example MATCHES "^(regularization|classification|streaming)$")
+    # These try the templates as consumers build them.
+    if(NOT example MATCHES "^(classification|streaming)$")
       target_compile_options(${example} PRIVATE ${unoptimised})
     endif()
   endforeach()

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <mpi.h>
 #include <exception>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/streaming/packed_moments.hpp>
 #include <foldwise/distributed/moment_search.hpp>
-#include <mpi.h>
 
 namespace foldwise {
 

@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
-#include <foldwise/detail/base/cpu_quota.hpp>
 #endif
 
 // The cores that this process may use, which need not be those of the calling thread.

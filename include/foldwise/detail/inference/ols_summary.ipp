@@ -1,3 +1,4 @@
+#include <foldwise/detail/inference/design_geometry.hpp>
 #include <foldwise/detail/inference/student_t.hpp>
 #include <foldwise/diagnostics/ols_summary.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/solver_choices.hpp>
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/solvers/common/loss.hpp>
 #include <foldwise/extending/training_set.hpp>
 

@@ -22,6 +22,7 @@ class GroupSolver {
   /// Replaces each column of `points`, which is a start, by the minimum at its alpha.
   void solve(std::span<const double> alphas, View points) {
     std::vector<QuasiNewton> descents;
+    descents.reserve(alphas.size());
 
     for (Index a = 0; a < std::ssize(alphas); ++a)
       descents.emplace_back(objective_, at(alphas, a), to_matrix(points.column_range(a, 1)), precision_);
