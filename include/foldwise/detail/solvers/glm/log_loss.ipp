@@ -6,10 +6,10 @@
 namespace foldwise::detail {
 
 /// The negative log likelihood of logistic regression: binary with one output, or multinomial with one per class.
-class LogLoss final : public Loss {
+class LogisticLoss final : public Loss {
  public:
   /// `truth` has each row's position in `classes`.
-  LogLoss(Classes classes, VectorXd truth, VectorXd weights, bool balanced)
+  LogisticLoss(Classes classes, VectorXd truth, VectorXd weights, bool balanced)
       : classes_(std::move(classes)),
         truth_(std::move(truth)),
         weights_(std::move(weights)),
@@ -119,7 +119,7 @@ FOLDWISE_ENTRY std::unique_ptr<const Loss> log_loss_on(const TrainingSet& set, b
   }
   VectorXd truth(set.rows());
   for (Index i = 0; i < truth.size(); ++i) truth[i] = to_double(classes.find(data.y(at(rows, i), 0)));
-  return std::make_unique<LogLoss>(std::move(classes), std::move(truth), data.weights_of(rows), balanced);
+  return std::make_unique<LogisticLoss>(std::move(classes), std::move(truth), data.weights_of(rows), balanced);
 }
 
 }  // namespace foldwise::detail
