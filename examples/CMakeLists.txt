@@ -15,5 +15,6 @@ if(MPI_CXX_FOUND)
 endif()
 
 if(nlohmann_json_FOUND)
+  add_example(tables nlohmann_json::nlohmann_json)
   add_example(tune_csv nlohmann_json::nlohmann_json)
 endif()

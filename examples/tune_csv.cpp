@@ -28,12 +28,12 @@ void tune(const Arguments& arguments, std::ostream& out) {
              counted(std::ssize(schema.features), "column"), " of ", counted(table.rows(), "row"), '.');
 
   Splits splits = choose_splits(table, schema, arguments, out);
-  const Data training(table.take_rows(splits.holdout.train), schema);
-  const Data test(table.take_rows(splits.holdout.test), schema);
+  const Data training(table, splits.holdout.train, schema, arguments, splits.relations);
+  const Data test(table, splits.holdout.test, schema, arguments, splits.relations);
   if (has_classes) leave_out_one_class_folds(splits, training.y, schema, out);
   print_line(out, "Put aside ", counted(test.y.size(), "test row"), ", ", splits.holdout_rule, '.');
 
-  const Search search(training, std::ssize(schema.target.levels), splits.folds, arguments.degree, out);
+  const Search search(training, schema, splits.folds, arguments.degree, out);
   out.flush();
   const std::vector<Trial> trials = search.run();
   const Trial& winner = choose_winner(trials, training.y);
@@ -46,10 +46,18 @@ void tune(const Arguments& arguments, std::ostream& out) {
   std::visit([&](const auto& model) { print_test_error(out, model, training, test, schema); }, tested);
 
   // The test rows have done their job, so the model that is kept may learn from them too.
-  const Model kept = winner.fit(Data(table, schema));
-  out << "\nIts coefficients in the file's units, refitted on all " << table.rows() << " rows:\n";
-  print_coefficients(out, std::visit([&](const auto& model) { return coefficients_of(model, schema); }, kept),
-                     winner.degree, arguments.top);
+  const Model kept = winner.fit(Data(table, first_rows(table.rows()), schema, arguments, splits.relations));
+  std::visit(
+      [&]<class Fitted>(const Fitted& model) {
+        out << (Additive<Fitted> ? "\nIts terms" : "\nIts coefficients in the file's units") << ", refitted on all "
+            << table.rows() << " rows:\n";
+        if constexpr (Additive<Fitted>) {
+          out << model;
+        } else {
+          print_coefficients(out, coefficients_of(model, schema), winner.degree.value(), arguments.top);
+        }
+      },
+      kept);
 
   if (!arguments.save.empty() || !arguments.pictures.empty()) out << '\n';
   if (!arguments.save.empty()) {

@@ -16,8 +16,8 @@ inline constexpr const char* usage = R"(Usage: tune_csv FILE --target COLUMN [OP
        tune_csv FILE --model MODEL [--keep COLUMNS] [OPTION...]
 
 The first form puts a test set aside and compares least squares, ridge and lasso
-(logistic regression for classes) at several polynomial degrees by
-cross-validation. It prints the winner's test error and its coefficients.
+(logistic regression for classes) at several polynomial degrees, and an additive
+model, by cross-validation. It prints the winner's test error and its terms.
 The second form prints, as CSV, a saved model's prediction for each row of FILE.
 
 Columns (COLUMNS is a list with commas; the option can also be repeated)
@@ -28,6 +28,7 @@ Columns (COLUMNS is a list with commas; the option can also be repeated)
                         dates, free text and constants
   --ignore COLUMNS      leave these out
   --categories COLUMNS  take these numbers as names, such as postal codes
+  --weights COLUMN      how much each row counts, in fits and in errors
 
 Test set and folds (by default at random, keeping the shares of classes)
   --time COLUMN         always test on later rows; numbers or YYYY-MM-DD dates
@@ -38,7 +39,8 @@ Test set and folds (by default at random, keeping the shares of classes)
   --seed N              default 0
 
 Models and output
-  --degree N            the highest polynomial degree; default 3
+  --degree N            the highest polynomial degree; default 3, and 1 also
+                        leaves out the additive model
   --top N               print at most N terms; default 30
   --pictures FOLDER     draw the winner's curves there, as SVG
   --save MODEL          write the winner as JSON
@@ -69,6 +71,7 @@ struct Arguments {
   Strings features;
   Strings ignore;
   Strings categories;
+  std::string weights;
 
   std::string time;
   bool in_order = false;
@@ -108,6 +111,7 @@ inline bool read_tuning_option(Option& option, Arguments& arguments) {
   else if (name == "--features") arguments.features.push_back(option.text());
   else if (name == "--ignore") arguments.ignore.push_back(option.text());
   else if (name == "--categories") arguments.categories.push_back(option.text());
+  else if (name == "--weights") arguments.weights = option.text();
   else if (name == "--time") arguments.time = option.text();
   else if (name == "--in-order") arguments.in_order = option.flag();
   else if (name == "--group") arguments.group = option.text();

@@ -117,17 +117,18 @@ inline std::optional<std::string> reason_to_leave_out(const fw::Table& table, co
                 " rows");
 }
 
-/// The columns that every row needs, and that are not features: the target, and any time or group.
+/// The columns that every row needs, and that are not features: the target, and any time, group or weights.
 inline Strings key_columns(const fw::Table& table, const Arguments& arguments) {
   if (arguments.target.empty()) {
     const Strings names = table.names();
     fail("say which column to predict, as in --target \"", names.empty() ? "COLUMN" : names.back(), '"');
   }
   Strings names{column_name(table, arguments.target)};
-  for (const std::string& name : {arguments.time, arguments.group}) {
+  for (const std::string& name : {arguments.time, arguments.group, arguments.weights}) {
     if (name.empty()) continue;
     names.push_back(column_name(table, name));
-    if (names.back() == names.front()) fail("the target \"", name, "\" cannot also be the time or the group");
+    if (names.back() == names.front())
+      fail("the target \"", name, "\" cannot also be the time, the group or the weights");
   }
   return names;
 }
@@ -145,6 +146,12 @@ inline fw::Table usable_rows(fw::Table table, const Arguments& arguments, std::o
     if (table.rows() < before)
       print_line(notes, "Dropped ", counted(before - table.rows(), "row"), " without ", name, '.');
   }
+  if (!arguments.weights.empty()) {
+    const Eigen::VectorXd weights = table.vector(arguments.weights);
+    Index row = 0;
+    if (weights.minCoeff(&row) < 0)
+      fail("line ", table.line(row), ", column \"", arguments.weights, "\": a weight must not be negative");
+  }
   return table;
 }
 
@@ -156,7 +163,7 @@ inline Strings choose_features(const fw::Table& table, const Arguments& argument
   Strings features;
   for (const std::string& name : are_given ? column_names(table, arguments.features) : table.names()) {
     if (are_given && contains(keys, name))
-      fail('"', name, "\" is the target, time or group, so it cannot be a feature");
+      fail('"', name, "\" is the target, time, group or weights, so it cannot be a feature");
     if (contains(keys, name) || contains(ignored, name)) continue;
     if (const auto reason = are_given || contains(categories, name) ? std::nullopt : reason_to_leave_out(table, name)) {
       print_line(notes, "Left out ", name, ": ", *reason, '.');
@@ -216,14 +223,14 @@ inline fw::Schema choose_schema(const fw::Table& table, const Arguments& argumen
   std::erase_if(tick_boxes, [&](const std::string& name) { return !is_tick_box(table, name); });
   categories.insert(categories.end(), tick_boxes.begin(), tick_boxes.end());
 
-  fw::Schema schema = table.schema(features, target, categories);
+  fw::Schema schema = table.schema(features, target, categories).coded();
   if (has_classes) check_classes(table, schema);
   for (auto& [name, levels] : schema.features) {
     if (contains(tick_boxes, name)) {
       print_line(notes, name, " is a tick box: ", levels.front(), " and blank are its 2 levels.");
       levels.insert(levels.begin(), "");
     } else if (!levels.empty()) {
-      print_line(notes, name, " is a category: a 0/1 column for each of its ", levels.size(), " levels.");
+      print_line(notes, name, " is a category of ", levels.size(), " levels.");
     }
   }
   return schema;
@@ -234,8 +241,9 @@ inline void note_missing_cells(const fw::Table& table, const fw::Schema& schema,
     const Index unticked = contains(levels, "") ? count_blanks(table, name) : 0;
     const Index missing = table.rows() - table.drop_missing({name}).rows() - unticked;
     if (missing == 0) continue;
-    print_line(notes, name, " is missing in ", counted(missing, "row"), ": filled with ",
-               levels.empty() ? "its mean over" : "its levels' shares of", " the rows that the model is fitted to.");
+    print_line(notes, name, " is missing in ", counted(missing, "row"), ": ",
+               levels.empty() ? "filled from" : "a level of its own, if it is missing in",
+               " the rows that the model is fitted to.");
   }
 }
 

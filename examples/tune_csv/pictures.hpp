@@ -17,17 +17,22 @@ inline void draw_pictures(const std::filesystem::path& folder, const Trial& winn
   };
   const std::string title = concat(target, ": ", describe(winner));
   std::filesystem::create_directories(folder);
-  draw("validation_curve.svg", winner.validation_curve(), {.title = title});
+  if (winner.validation_curve) draw("validation_curve.svg", winner.validation_curve(), {.title = title});
 
   const fw::LearningCurve curve = winner.learning_curve(folds);
   draw("learning_curve.svg", curve, {.title = title});
 
-  if (const auto* regressor = std::get_if<Regressor>(&model)) {
-    fw::FitPlot plot;
-    plot.add_points("test rows", regressor->predict(test.X), test.y);
-    plot.add_curve("no error", [](double prediction) { return prediction; });
-    draw("test_predictions.svg", plot, {.title = title, .x_label = "predicted " + target, .y_label = target});
-  }
+  std::visit(
+      [&]<class Fitted>(const Fitted& fitted) {
+        if constexpr (Additive<Fitted>) draw("terms.svg", fitted, {.title = title});
+        if constexpr (!Classifier<Fitted>) {
+          fw::FitPlot plot;
+          plot.add_points("test rows", fitted.predict(test.X), test.y);
+          plot.add_curve("no error", [](double prediction) { return prediction; });
+          draw("test_predictions.svg", plot, {.title = title, .x_label = "predicted " + target, .y_label = target});
+        }
+      },
+      model);
   if (curve.values.size() > 1) {
     out << '\n' << fw::diagnose(curve);
   } else {

@@ -4,7 +4,6 @@
 #include <foldwise/io/json.hpp>
 
 #include "columns.hpp"
-#include "model.hpp"
 
 namespace tune_csv {
 
@@ -52,14 +51,16 @@ inline void predict(const Arguments& arguments, std::ostream& out, std::ostream&
   // The schema finds the columns by name, and encodes them as they were in training.
   const Eigen::MatrixXd X = table.matrix(schema, fw::Missing::keep);
 
+  // The kind of the winner varies from file to file.
+  const auto model = fw::load<fw::AnyModel>(arguments.model);
+
   std::vector<OutputColumn> columns;
   for (const std::string& name : column_names(table, arguments.keep)) columns.push_back({name, table.text(name)});
   const std::string heading = "predicted_" + schema.target.name;
   if (schema.target.levels.empty()) {
-    columns.push_back({.name = heading, .numbers = fw::load<Regressor>(arguments.model).predict(X)});
+    columns.push_back({.name = heading, .numbers = model.predict(X)});
   } else {
-    const auto model = fw::load<Classifier>(arguments.model);
-    columns.push_back({heading, schema.class_names(model.predict(X))});
+    columns.push_back({heading, schema.class_names(model.predict(X).cast<int>())});
     const Eigen::MatrixXd probabilities = model.predict_proba(X);
     for (Index k = 0; const std::string& name : schema.class_names(model.classes()))
       columns.push_back({.name = "probability_" + name, .numbers = probabilities.col(k++)});

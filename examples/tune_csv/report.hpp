@@ -6,20 +6,22 @@
 namespace tune_csv {
 
 inline std::string describe(const Trial& trial) {
-  return concat(trial.name, " of degree ", trial.degree, trial.alpha ? ", alpha " + to_text(*trial.alpha, 6) : "");
+  if (!trial.degree) return "the additive model";
+  return concat(trial.name, " of degree ", *trial.degree, trial.alpha ? ", alpha " + to_text(*trial.alpha, 6) : "");
 }
 
 inline void print_trials(std::ostream& out, const std::vector<Trial>& trials, const Trial& winner, bool has_classes) {
   std::vector<Strings> rows{
       {"model", "degree", "best alpha", has_classes ? "log loss" : "mean squared error", "standard error"}};
   for (const Trial& trial : trials) {
-    rows.push_back({trial.name, concat(trial.degree), trial.alpha ? to_text(*trial.alpha, 3) : "-",
-                    to_text(trial.loss, 5), to_text(trial.standard_error, 3)});
+    rows.push_back({trial.name, trial.degree ? concat(*trial.degree) : "-",
+                    trial.alpha ? to_text(*trial.alpha, 3) : "-", to_text(trial.loss, 5),
+                    to_text(trial.standard_error, 3)});
     if (&trial == &winner) rows.back().emplace_back("<- winner");
   }
   print_table(out, rows);
-  if (std::ranges::min_element(trials, {}, &Trial::loss)->degree > winner.degree)
-    out << "A higher degree is better by no more than its standard error, so the lower wins.\n";
+  if (std::ranges::min_element(trials, {}, &Trial::loss)->degree != winner.degree)
+    out << "A richer model is better by no more than its standard error, so the simpler wins.\n";
   if (!winner.edge.empty()) {
     print_line(
         out, "The winner's alpha is the ", winner.edge, " tried: ",
@@ -27,50 +29,58 @@ inline void print_trials(std::ostream& out, const std::vector<Trial>& trials, co
   }
 }
 
-inline void print_test_error(std::ostream& out, const Regressor& model, const Data& training, const Data& test,
-                             const fw::Schema& /*schema*/) {
+void print_test_error(std::ostream& out, const auto& model, const Data& training, const Data& test,
+                      const fw::Schema& /*schema*/) {
   const auto errors = [&](const char* name, const Eigen::VectorXd& predictions) -> Strings {
-    const double squared = fw::mean_squared_error(test.y, predictions);
+    const double squared = fw::mean_squared_error(test.y, predictions, test.weights_or_ones());
     return {name, to_text(squared, 5), to_text(std::sqrt(squared), 5),
-            to_text(fw::mean_absolute_error(test.y, predictions), 5)};
+            to_text(fw::mean_absolute_error(test.y, predictions, test.weights_or_ones()), 5)};
   };
   print_table(out, {{"", "mean squared error", "its root", "mean absolute error"},
                     errors("the winner", model.predict(test.X)),
-                    errors("always the mean", Eigen::VectorXd::Constant(test.y.size(), training.y.mean()))});
+                    errors("always the mean",
+                           Eigen::VectorXd::Constant(test.y.size(), training.y.dot(training.weights_or_ones()) /
+                                                                        training.weights_or_ones().sum()))});
 }
 
 // The test rows may lack some classes, so these two take a column of probabilities for each label from 0 up.
 
-inline double log_loss_of(const Eigen::VectorXd& labels, const Eigen::MatrixXd& probabilities) {
+inline double log_loss_of(const Data& test, const Eigen::MatrixXd& probabilities) {
+  const Eigen::VectorXd& labels = test.y;
   Eigen::VectorXd of_own_class(labels.size());
   for (Index i = 0; i < labels.size(); ++i) of_own_class[i] = probabilities(i, static_cast<Index>(labels[i]));
-  return fw::log_loss(Eigen::VectorXd::Ones(labels.size()), of_own_class);
+  return fw::log_loss(Eigen::VectorXd::Ones(labels.size()), of_own_class, test.weights_or_ones());
 }
 
 /// The mean over the classes that are present, each against the rest; or a dash if there is only one.
-inline std::string area_under_curve(const Eigen::VectorXd& labels, const Eigen::MatrixXd& probabilities) {
+inline std::string area_under_curve(const Data& test, const Eigen::MatrixXd& probabilities) {
+  const Eigen::VectorXd& labels = test.y;
+  const Eigen::VectorXd weights = test.weights_or_ones();
   std::vector<Index> present;
   for (Index k = 0; k < probabilities.cols(); ++k) {
-    if ((labels.array() == static_cast<double>(k)).any()) present.push_back(k);
+    if ((labels.array() == static_cast<double>(k) && weights.array() > 0).any()) present.push_back(k);
   }
   if (present.size() < 2) return "-";
   double sum = 0;
   for (const Index k : present)
-    sum += fw::roc_auc((labels.array() == static_cast<double>(k)).cast<double>(), probabilities.col(k));
+    sum += fw::roc_auc((labels.array() == static_cast<double>(k)).cast<double>(), probabilities.col(k), weights);
   return to_text(sum / static_cast<double>(present.size()), 3);
 }
 
-inline void print_test_error(std::ostream& out, const Classifier& model, const Data& training, const Data& test,
-                             const fw::Schema& schema) {
+void print_test_error(std::ostream& out, const Classifier auto& model, const Data& training, const Data& test,
+                      const fw::Schema& schema) {
   const Index classes = std::ssize(schema.target.levels);
   const auto errors = [&](const std::string& name, const Eigen::VectorXi& predictions,
                           const Eigen::MatrixXd& probabilities) -> Strings {
     const double share = fw::zero_one_loss(test.y, predictions);
-    return {name, concat(std::lround(share * static_cast<double>(test.y.size()))), to_text(share, 3),
-            to_text(log_loss_of(test.y, probabilities), 3), area_under_curve(test.y, probabilities)};
+    return {name, concat(std::lround(share * static_cast<double>(test.y.size()))),
+            to_text(fw::zero_one_loss(test.y, predictions, test.weights_or_ones()), 3),
+            to_text(log_loss_of(test, probabilities), 3), area_under_curve(test, probabilities)};
   };
   Eigen::RowVectorXd shares = Eigen::RowVectorXd::Zero(classes);
-  for (const double label : training.y) shares[static_cast<Index>(label)] += 1 / static_cast<double>(training.y.size());
+  const Eigen::VectorXd weights = training.weights_or_ones();
+  for (Index i = 0; i < weights.size(); ++i) shares[static_cast<Index>(training.y[i])] += weights[i];
+  shares /= weights.sum();
   int commonest = 0;
   shares.maxCoeff(&commonest);
 
@@ -104,20 +114,20 @@ struct Coefficients {
   Eigen::MatrixXd per_deviation;
 };
 
-inline Coefficients coefficients_of(const Regressor& model, const fw::Schema& schema) {
+inline Coefficients coefficients_of(const Polynomial<fw::OLS>& model, const fw::Schema& schema) {
   const fw::LinearModel raw = fw::in_input_units(model);
   return {{schema.target.name},
-          model.feature_names(schema.feature_names()),
+          model.feature_names(schema),
           Eigen::VectorXd::Constant(1, raw.intercept()),
           raw.coefficients(),
           model.final_step().coefficients()};
 }
 
-inline Coefficients coefficients_of(const Classifier& model, const fw::Schema& schema) {
+inline Coefficients coefficients_of(const Polynomial<fw::LogisticRegression>& model, const fw::Schema& schema) {
   const fw::LogisticModel raw = fw::in_input_units(model);
   Strings headings = schema.class_names(model.classes());
   if (headings.size() == 2) headings = {concat("log odds of ", schema.target.name, '=', headings.back())};
-  return {headings, model.feature_names(schema.feature_names()), raw.intercepts(), raw.coefficients(),
+  return {headings, model.feature_names(schema), raw.intercepts(), raw.coefficients(),
           model.final_step().coefficients()};
 }
 

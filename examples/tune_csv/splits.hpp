@@ -18,7 +18,15 @@ struct Splits {
   std::string fold_rule;
   /// Whether each fold trains on more rows than the one before.
   bool folds_grow = false;
+  /// Which rows of the table must stay together when a model splits its training rows again.
+  fw::RowRelations relations = {};
 };
+
+inline Rows first_rows(Index count) {
+  Rows rows(static_cast<std::size_t>(count));
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
 
 /// A target for splitters that only need its length.
 inline Eigen::VectorXd blank(Index size) { return Eigen::VectorXd::Zero(size); }
@@ -100,7 +108,11 @@ inline Splits split_by_time(const fw::Groups& times, Index rows, const Arguments
   const fw::Groups earlier = times.for_rows(holdout.train);
   fw::GivenSplits folds = list_splits(fw::TimeSeriesSplit{.folds = arguments.folds}, blank(earlier.count()));
   for (fw::Split& fold : folds.splits) fold = split_rows(fold, earlier, std::ssize(holdout.train));
-  return {holdout, folds, "the newest", "in order of time", true};
+  // A model that tunes itself tests on whole stretches of time.
+  constexpr Index stretches = 30;
+  Rows stretch_of = times.ranks("tune_csv", rows);
+  for (Index& rank : stretch_of) rank = rank * stretches / times.count();
+  return {holdout, folds, "the newest", "in order of time", true, {.groups = stretch_of}};
 }
 
 inline Splits split_by_time_column(const fw::Table& table, const Arguments& arguments) {
@@ -130,8 +142,12 @@ inline Splits split_by_group(const fw::Groups& groups, Index rows, const Argumen
   const fw::Split of_groups = some.split(blank(groups.count())).front();
   const fw::Split holdout = split_rows(of_groups, groups, rows);
   const fw::GroupKFold folds{.folds = arguments.folds, .groups = groups.for_rows(holdout.train)};
-  return {holdout, list_splits(folds, blank(std::ssize(holdout.train))),
-          concat(of_groups.test.size(), " of the ", groups.count(), " groups"), "of whole groups"};
+  return {holdout,
+          list_splits(folds, blank(std::ssize(holdout.train))),
+          concat(of_groups.test.size(), " of the ", groups.count(), " groups"),
+          "of whole groups",
+          false,
+          {.groups = groups.ranks("tune_csv", rows)}};
 }
 
 template <class Holdout, class KFold>
@@ -147,9 +163,7 @@ inline Splits choose_splits(const fw::Table& table, const fw::Schema& schema, co
   if (!arguments.time.empty()) return split_by_time_column(table, arguments);
   if (!arguments.group.empty()) return split_by_group(read_groups(table, arguments.group, notes), rows, arguments);
   if (arguments.in_order) {
-    Rows positions(static_cast<std::size_t>(rows));
-    std::iota(positions.begin(), positions.end(), 0);
-    return split_by_time(positions, rows, arguments);
+    return split_by_time(first_rows(rows), rows, arguments);
   }
   const Eigen::VectorXd y = table.vector(schema);
   if (schema.target.levels.empty()) return split_at_random<fw::Holdout, fw::KFold>(y, "at random", arguments);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <foldwise/additive/additive_model.hpp>
+#include <foldwise/core/column.hpp>
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/core/errors.hpp>
 #include <foldwise/core/geomspace.hpp>
@@ -18,6 +20,7 @@
 #include <foldwise/ensemble/bagging.hpp>
 #include <foldwise/io/csv.hpp>
 #include <foldwise/io/csv_export.hpp>
+#include <foldwise/io/on_schema.hpp>
 #include <foldwise/io/progress_bar.hpp>
 #include <foldwise/io/svg.hpp>
 #include <foldwise/linear/alpha_grid.hpp>
@@ -31,10 +34,13 @@
 #include <foldwise/linear/ols.hpp>
 #include <foldwise/linear/regularization_path.hpp>
 #include <foldwise/linear/ridge.hpp>
+#include <foldwise/preprocessing/column_transformer.hpp>
 #include <foldwise/preprocessing/kmeans.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
+#include <foldwise/preprocessing/one_hot_encoder.hpp>
 #include <foldwise/preprocessing/pipeline.hpp>
 #include <foldwise/preprocessing/polynomial_features.hpp>
+#include <foldwise/preprocessing/spline_features.hpp>
 #include <foldwise/preprocessing/standard_scaler.hpp>
 #include <foldwise/selection/any_estimator.hpp>
 #include <foldwise/selection/classification_metrics.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldwise/detail/fitting/chain.hpp>
+#include <foldwise/detail/fitting/pipeline_prediction.hpp>
 #include <foldwise/detail/inference/ols_inference.hpp>
 #include <foldwise/diagnostics/prediction_intervals.hpp>
 #include <ostream>
@@ -99,16 +100,16 @@ namespace detail {
 
 /// Carries names and rows through the fitted transformers, which are all of `fitted` but the last.
 template <class Fitted, std::size_t... I>
-OlsSummary summary_through(Fitted fitted, std::vector<std::string> names, double confidence,
+OlsSummary summary_through(Fitted fitted, const std::vector<Column>& inputs, double confidence,
                            std::index_sequence<I...> /*steps*/) {
-  [[maybe_unused]] const auto rename = [&](const auto& step) {
-    if constexpr (requires { step.feature_names(names); }) {
-      if (!names.empty()) names = step.feature_names(names);
-    } else {
-      names.clear();
+  std::vector<std::string> names;
+  if constexpr ((requires { std::get<I>(fitted).feature_names(names); } && ...)) {
+    try {
+      names = names_after(fitted, inputs);
+    } catch (const InvalidArgument&) {  // NOLINT(bugprone-empty-catch): a step inside another has no names, so they are
+                                        // numbered
     }
-  };
-  (rename(std::get<I>(fitted)), ...);
+  }
   const Index features = last_of(fitted).model.coefficients().size();
   if (std::ssize(names) != features) names = numbered_names(features);
   OlsSummary::Transform transform = [... steps = std::get<I>(fitted)](MatrixXd x) {
@@ -118,22 +119,27 @@ OlsSummary summary_through(Fitted fitted, std::vector<std::string> names, double
   return {std::move(last_of(fitted)), names, confidence, std::move(transform)};
 }
 
+/// `inputs` describe the columns of X, unless the options name them.
+template <class E, class X, class Y>
+OlsSummary summarise_ols(const E& estimator, const X& x, const Y& y, const SummaryOptions& options,
+                         const std::vector<Column>& inputs) {
+  constexpr const char* caller = "ols_summary";
+  if (!(options.confidence > 0 && options.confidence < 1))
+    reject(caller, "confidence is ", options.confidence, "; it must be between 0 and 1");
+  if (!options.names.empty()) check_names(caller, options.names, x.cols());
+  auto fitted = fit_steps(caller, steps_of(estimator), x, as_targets(y), {.weights = optional_weights(options.weights)},
+                          [](const OLS& last, const TrainingSet& set) { return infer(last, set); });
+  return summary_through(std::move(fitted), options.names.empty() ? inputs : columns_named(options.names),
+                         options.confidence, std::make_index_sequence<last_index<StepsOf<E>>>());
+}
+
 }  // namespace detail
 
 /// Fits `estimator`, which is `OLS` or a pipeline that ends in it, and reports on the columns that `OLS` saw.
 template <class E, FeatureData X, VectorData Y>
   requires std::same_as<detail::LastOf<detail::StepsOf<E>>, OLS>
 [[nodiscard]] OlsSummary ols_summary(const E& estimator, const X& x, const Y& y, const SummaryOptions& options = {}) {
-  constexpr const char* caller = "ols_summary";
-  if (!(options.confidence > 0 && options.confidence < 1))
-    detail::reject(caller, "confidence is ", options.confidence, "; it must be between 0 and 1");
-  if (!options.names.empty()) detail::check_names(caller, options.names, x.cols());
-  auto fitted = detail::fit_steps(caller, detail::steps_of(estimator), x, detail::as_targets(y),
-                                  {.weights = detail::optional_weights(options.weights)},
-                                  [](const OLS& last, const TrainingSet& set) { return detail::infer(last, set); });
-  return detail::summary_through(
-      std::move(fitted), options.names.empty() ? detail::numbered_names(x.cols()) : options.names, options.confidence,
-      std::make_index_sequence<detail::last_index<detail::StepsOf<E>>>());
+  return detail::summarise_ols(estimator, x, y, options, detail::columns_named(detail::numbered_names(x.cols())));
 }
 
 template <FeatureData X, VectorData Y>

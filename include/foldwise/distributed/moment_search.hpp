@@ -77,9 +77,9 @@ template <std::ranges::sized_range Candidates, Splitter S, detail::Metrics M>
   const Folds splits = Folds::of(caller, splitter, filled(folds, 0), options.memory_limit);
   const std::vector<E> estimators = listed(caller, candidates);
   const Index count = std::ssize(estimators);
-  std::vector<ScoreTable> tables = score_moments(
-      summarised, splits, paths_of(caller, steps_of_each(estimators), consecutive(count), moments.features()), count,
-      scorings, ThreadSafe<E>, options.progress);
+  std::vector<ScoreTable> tables =
+      score_moments(summarised, splits, paths_of(summarised.data(), steps_of_each(estimators), consecutive(count)),
+                    count, scorings, ThreadSafe<E>, options.progress);
   return conclude_search(caller, candidates, estimators, std::move(tables), options.selection,
                          [&](Index best) { return fit_summarised(at(estimators, best), summarised); });
 }

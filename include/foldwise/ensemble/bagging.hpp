@@ -5,14 +5,7 @@
 #include <foldwise/ensemble/bagging_model.hpp>
 
 namespace foldwise {
-namespace detail {
-
-template <class E, class X, class Y>
-concept FitsWithWeights = requires(const E& estimator, const X& x, const Y& y, const VectorXd& weights) {
-  estimator.fit(x, y, weights);
-} || requires(const E& estimator, const X& x, const Y& y, const Weights& weights) { estimator.fit(x, y, weights); };
-
-}  // namespace detail
+namespace detail {}  // namespace detail
 
 /// Fits an estimator on each of several bootstrap samples, and averages the models or lets them vote. That lowers the
 /// variance of an unstable estimator, such as a tree.

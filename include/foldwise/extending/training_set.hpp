@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <foldwise/detail/base/messages.hpp>
+#include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/extending/column_summary.hpp>
 #include <foldwise/extending/linear_fits.hpp>
@@ -69,7 +69,7 @@ class TrainingSet {
 
  private:
   void check_not_empty() const {
-    if (rows() == 0) detail::reject(data_.caller, "the weights of a split's training rows are all zero");
+    if (rows() == 0) detail::reject_weightless_split(data_.caller);
   }
 
   [[nodiscard]] const detail::MomentSummary& unchecked_moments() const;

@@ -2,6 +2,7 @@
 
 // Saving and loading fitted models. This header needs nlohmann/json 3.11, so foldwise.hpp leaves it out.
 
+#include <foldwise/detail/json/any_model_reader.hpp>
 #include <foldwise/detail/json/document.hpp>
 #include <foldwise/detail/json/linear_codecs.hpp>
 #include <foldwise/detail/json/step_codecs.hpp>
@@ -23,7 +24,8 @@ void save(const std::filesystem::path& path, const Model& model, const Schema& s
   detail::json::save_model(path, model, &schema);
 }
 
-/// Reads a saved `Model`, which predicts the same bits as before. A `TunedModel` comes back as its winner. Throws
+/// Reads a saved `Model`, which predicts the same bits as before. A `TunedModel` comes back as its winner. With
+/// `AnyModel` it reads any model of one target that holds no type of the user's. Throws
 /// `InvalidArgument` if the file cannot be read, is damaged or holds another kind of model.
 template <std::move_constructible Model>
 [[nodiscard]] auto load(const std::filesystem::path& path) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/additive/additive_fit.hpp>
 #include <foldwise/detail/files/write_file.hpp>
 #include <foldwise/diagnostics/curve.hpp>
 #include <foldwise/io/svg_options.hpp>
@@ -86,13 +87,21 @@ class FitPlot {
 /// What `to_svg` and `write_svg` can draw.
 template <class T>
 concept Drawable = std::derived_from<T, ValidationCurve> || std::derived_from<T, LearningCurve> ||
-                   std::derived_from<T, RegularizationPath> || std::derived_from<T, FitPlot>;
+                   std::derived_from<T, RegularizationPath> || std::derived_from<T, FitPlot> ||
+                   std::derived_from<T, AdditiveFit<LinearModel>> || std::derived_from<T, AdditiveFit<LogisticModel>>;
 
 namespace detail::drawing {
 std::string draw(std::string_view caller, const ValidationCurve& curve, const SvgOptions& options);
 std::string draw(std::string_view caller, const LearningCurve& curve, const SvgOptions& options);
 std::string draw(std::string_view caller, const RegularizationPath& path, const SvgOptions& options);
 std::string draw(std::string_view caller, const FitPlot& plot, const SvgOptions& options);
+std::string draw_terms(std::string_view caller, const std::vector<AdditiveTerm>& terms, const LinearFits& fits,
+                       const SvgOptions& options);
+
+template <class Linear>
+std::string draw(std::string_view caller, const AdditiveFit<Linear>& model, const SvgOptions& options) {
+  return draw_terms(caller, model.terms(), model.final_step().fits(), options);
+}
 }  // namespace detail::drawing
 
 /// A self-contained SVG document in UTF-8.
@@ -113,4 +122,5 @@ void write_svg(const std::filesystem::path& path, const T& thing, const SvgOptio
 #include <foldwise/detail/svg/curve_chart.ipp>
 #include <foldwise/detail/svg/fit_chart.ipp>
 #include <foldwise/detail/svg/path_chart.ipp>
+#include <foldwise/detail/svg/term_charts.ipp>
 #endif

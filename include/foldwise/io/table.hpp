@@ -40,7 +40,7 @@ class Table {
     return matrix(std::vector<std::string>(names), missing);
   }
 
-  /// The columns of `schema.feature_names()`. A missing category that is kept is NaN in each of its columns.
+  /// The columns of `schema.feature_names()`. A missing category that is kept is NaN in all its columns.
   [[nodiscard]] Eigen::MatrixXd matrix(const Schema& schema, Missing missing = Missing::error) const;
 
   [[nodiscard]] Eigen::VectorXd vector(std::string_view name, Missing missing = Missing::error) const;

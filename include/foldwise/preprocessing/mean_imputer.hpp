@@ -1,67 +1,47 @@
 #pragma once
 
-#include <foldwise/detail/base/checks.hpp>
-#include <foldwise/detail/data/source_of.hpp>
+#include <foldwise/detail/features/mapped_step.hpp>
 
 namespace foldwise {
 
-/// A fitted `MeanImputer`.
-class Imputation {
+/// A fitted `MeanImputer` or `MedianImputer`.
+class Imputation : public detail::MappedStep {
  public:
   using fast_paths_of = Imputation;
   static constexpr bool keeps_units = true;
-
   static constexpr bool accepts_missing = true;
 
-  explicit Imputation(Eigen::VectorXd means) : means_(std::move(means)) {
-    detail::check_finite("Imputation", "means", means_);
-  }
+  /// The arguments are the accessors' values.
+  explicit Imputation(Eigen::VectorXd means, std::vector<Index> indicated = {})
+      : Imputation(std::move(means), std::move(indicated), {}, false) {}
 
-  [[nodiscard]] Index inputs() const { return means_.size(); }
+  /// What fills the gaps of each column: its mean or, after a `MedianImputer`, its median.
   [[nodiscard]] const Eigen::VectorXd& means() const& { return means_; }
   [[nodiscard]] Eigen::VectorXd means() const&& { return means_; }
-
-  /// Always in double.
-  template <DenseData X>
-  [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
-    return fill_in(*detail::source_of(x));
-  }
-
-  /// Column `j` of the sample whose feature k is `input(k)`.
-  template <std::invocable<Index> Input>
-  [[nodiscard]] double transform_from(const Input& input, Index j) const {
-    const double value = input(j);
-    return detail::is_nan(value) ? means_[j] : value;
-  }
-
-  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
-    detail::check_names("MeanImputer::feature_names", names, inputs());
-    return names;
-  }
+  /// The columns, in ascending order, that get an indicator of their gaps.
+  [[nodiscard]] std::vector<Index> indicated() const { return indicated_; }
 
  private:
-  [[nodiscard]] Eigen::MatrixXd fill_in(const detail::Source& x) const;
+  friend struct MeanImputer;
+  friend struct MedianImputer;
+
+  Imputation(Eigen::VectorXd means, std::vector<Index> indicated, const std::vector<detail::ObservedMean>& training,
+             bool is_mean);
 
   Eigen::VectorXd means_;
+  std::vector<Index> indicated_;
 };
 
-/// Replaces each NaN by the mean of its column over the training rows, or by 0 if they have no value in it. As the
-/// first step of a pipeline, it lets X have missing values in every fit and search.
+/// Replaces each NaN by the mean of its column over the training rows, or by 0 if they have no value in it.
 struct MeanImputer {
-  template <DenseData X>
-  [[nodiscard]] Imputation fit(const X& x) const {
-    return fit_source(*detail::source_of(x), nullptr);
-  }
+  /// Appends a column of zeros and ones for each column that had gaps in training, with 1 for a gap.
+  bool indicators = false;
 
-  template <DenseData X>
-  [[nodiscard]] Imputation fit(const X& x, const Weights& weights) const {
-    return fit_source(*detail::source_of(x), &weights.values);
-  }
-
-  /// A bare second argument is the targets, which an imputer ignores.
-  template <DenseData X, DenseData Y, std::same_as<Weights>... W>
-  [[nodiscard]] Imputation fit(const X& x, const Y& /*y*/, const W&... weights) const {
-    return fit(x, weights...);
+  /// After X come the targets, which are ignored, and `Weights`. Both are optional.
+  template <DenseData X, class... Rest>
+    requires detail::TargetsAndWeights<Rest...>
+  [[nodiscard]] Imputation fit(const X& x, const Rest&... rest) const {
+    return detail::fit_alone("MeanImputer::fit", *this, x, rest...);
   }
 
   friend bool operator==(const MeanImputer&, const MeanImputer&) = default;
@@ -71,12 +51,32 @@ struct MeanImputer {
   static constexpr bool accepts_missing = true;
   static constexpr bool accepts_multiple_targets = true;
 
- private:
-  static Imputation fit_source(const detail::Source& x, const Eigen::VectorXd* weights);
+  [[nodiscard]] Imputation fit_on(const detail::StepData& data) const;
+};
+
+/// The same with the median, which suits skewed columns.
+struct MedianImputer {
+  bool indicators = false;
+
+  /// After X come the targets, which are ignored, and `Weights`. Both are optional.
+  template <DenseData X, class... Rest>
+    requires detail::TargetsAndWeights<Rest...>
+  [[nodiscard]] Imputation fit(const X& x, const Rest&... rest) const {
+    return detail::fit_alone("MedianImputer::fit", *this, x, rest...);
+  }
+
+  friend bool operator==(const MedianImputer&, const MedianImputer&) = default;
+
+  using fast_paths_of = MedianImputer;
+  static constexpr bool thread_safe = true;
+  static constexpr bool accepts_missing = true;
+  static constexpr bool accepts_multiple_targets = true;
+
+  [[nodiscard]] Imputation fit_on(const detail::StepData& data) const;
 };
 
 }  // namespace foldwise
 
 #ifndef FOLDWISE_COMPILED
-#include <foldwise/detail/fitting/mean_imputer.ipp>
+#include <foldwise/detail/features/filled_gaps.ipp>
 #endif

@@ -13,8 +13,10 @@ inline constexpr bool starts_with_transformers = []<std::size_t... I>(std::index
 
 /// Polynomial columns are dense, and only a linear chain can centre implicitly.
 template <class Steps>
-inline constexpr bool keeps_sparse = AcceptsSparse<std::tuple_element_t<0, Steps>> &&
-                                     (Chain<Steps>::is_linear ? AcceptsSparse<LastOf<Steps>> : !Chain<Steps>::maps);
+inline constexpr bool keeps_sparse =
+    AcceptsSparse<std::tuple_element_t<0, Steps>> &&
+    (Chain<Steps>::is_linear ? !Chain<Steps>::expands && AcceptsSparse<LastOf<Steps>>
+                             : last_index<Steps> == 0 || !AffineTransformer<std::tuple_element_t<0, Steps>>);
 
 }  // namespace detail
 
@@ -38,6 +40,7 @@ class Pipeline {
 
   Pipeline() = default;
   Pipeline(Parts... parts) : steps_(std::move(parts)...) {}
+  explicit Pipeline(std::tuple<Parts...> steps) : steps_(std::move(steps)) {}
 
   template <FeatureData X, DenseData Y>
     requires detail::AcceptsFeatures<Pipeline, X> && detail::AcceptsTargets<Pipeline, Y>
@@ -61,13 +64,7 @@ class Pipeline {
 
   /// The first step in which one pipeline is simpler than the other decides.
   [[nodiscard]] bool simpler_than(const Pipeline& other) const {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      bool result = false;
-      static_cast<void>((((result = detail::simpler(std::get<I>(steps_), std::get<I>(other.steps_))) ||
-                          detail::simpler(std::get<I>(other.steps_), std::get<I>(steps_))) ||
-                         ...));
-      return result;
-    }(std::index_sequence_for<Parts...>());
+    return detail::simpler_in_order(steps_, other.steps_);
   }
 
   [[nodiscard]] bool predicts_labels() const
@@ -96,8 +93,21 @@ class Pipeline {
 
   template <FeatureData X, DenseData Y>
   [[nodiscard]] auto fit_in(const detail::FitContext& context, const X& x, const Y& y) const {
-    return PipelineModel(detail::fit_steps("Pipeline::fit", steps_, x, detail::as_targets(y), context,
-                                           detail::SolveForModel<detail::TargetsOf<Y>>()));
+    return nest(detail::fit_steps("Pipeline::fit", detail::steps_of(*this), x, detail::as_targets(y), context,
+                                  detail::SolveForModel<detail::TargetsOf<Y>>()));
+  }
+
+  /// Makes the model from the fitted steps, in which those of a nested pipeline are in line.
+  template <class Fitted>
+  [[nodiscard]] static auto nest(Fitted fitted) {
+    if constexpr (detail::Nested<Pipeline>) {
+      constexpr std::size_t own = detail::last_index<Steps>;
+      auto inner = detail::LastOf<Steps>::nest(detail::some_of<own, std::tuple_size_v<Fitted>>(fitted));
+      return PipelineModel(
+          std::tuple_cat(detail::some_of<0, own>(fitted), std::tuple<decltype(inner)>(std::move(inner))));
+    } else {
+      return PipelineModel(std::move(fitted));
+    }
   }
 
  private:

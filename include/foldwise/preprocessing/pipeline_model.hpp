@@ -53,17 +53,21 @@ class PipelineModel {
 
   /// The names of the columns that the final step sees, given those of the input.
   [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
-    [&]<std::size_t... I>(std::index_sequence<I...>) {
-      ((names = std::get<I>(steps_).feature_names(names)), ...);
-    }(std::make_index_sequence<detail::last_index<Steps>>());
-    return names;
+    return detail::names_after(detail::steps_of(*this), detail::columns_named(names));
+  }
+
+  /// The same for a coded `Schema`, which also names the levels of its categories.
+  template <class S>
+    requires requires(const S& schema) { schema.input_columns(); }
+  [[nodiscard]] std::vector<std::string> feature_names(const S& schema) const {
+    return detail::names_after(detail::steps_of(*this), schema.input_columns());
   }
 
  private:
   template <class Ask, class X>
   [[nodiscard]] auto ask(const X& x) const {
     if constexpr (!OptsIn<std::tuple_element_t<0, Steps>> && !accepts_missing) detail::source_of(x)->check(Ask::caller);
-    return detail::ask_through<Ask>(steps_, x);
+    return detail::ask_through<Ask>(detail::steps_of(*this), x);
   }
 
   template <class Scalar>

@@ -3,42 +3,19 @@
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/monomials.hpp>
 #include <foldwise/detail/data/source_of.hpp>
-#include <foldwise/detail/fitting/prediction.hpp>
+#include <foldwise/detail/features/mapped_step.hpp>
 
 namespace foldwise {
 
 /// `PolynomialFeatures`, fitted to a number of input columns.
-class PolynomialExpansion {
+class PolynomialExpansion : public detail::MappedStep {
  public:
   using fast_paths_of = PolynomialExpansion;
 
-  explicit PolynomialExpansion(detail::Monomials monomials)
-      : monomials_(std::make_shared<const detail::Monomials>(std::move(monomials))) {}
+  explicit PolynomialExpansion(std::shared_ptr<const detail::Monomials> monomials)
+      : MappedStep("PolynomialFeatures", monomials), monomials_(std::move(monomials)) {}
 
-  [[nodiscard]] Index inputs() const { return monomials_->inputs(); }
-  [[nodiscard]] Index columns() const { return monomials_->size(); }
-  [[nodiscard]] std::shared_ptr<const detail::Monomials> feature_map() const { return monomials_; }
-
-  /// Always in double: float would ruin the higher powers.
-  template <DenseData X>
-  [[nodiscard]] Eigen::MatrixXd transform(const X& x) const {
-    constexpr const char* caller = "PolynomialFeatures::transform";
-    detail::check_columns(caller, x.cols(), inputs());
-    const auto source = detail::source_of(x);
-    return detail::transformed_features({.caller = caller, .x = source.get(), .feature_map = monomials_.get()},
-                                        [](Index, double*, Index) {});
-  }
-
-  /// Column `j` of the sample whose feature k is `input(k)`.
-  template <std::invocable<Index> Input>
-  [[nodiscard]] double transform_from(const Input& input, Index j) const {
-    double value = 1;
-    monomials_->for_each_factor(j, [&](Index k) { value *= input(k); });
-    return value;
-  }
-
-  /// Such as "hp^2" and "hp*weight".
-  [[nodiscard]] std::vector<std::string> feature_names(const std::vector<std::string>& names) const;
+  [[nodiscard]] const std::shared_ptr<const detail::Monomials>& monomials() const { return monomials_; }
 
  private:
   std::shared_ptr<const detail::Monomials> monomials_;
@@ -70,7 +47,7 @@ struct PolynomialFeatures {
   static constexpr bool accepts_multiple_targets = true;
 
   [[nodiscard]] PolynomialExpansion fit_width(Index inputs) const {
-    return PolynomialExpansion(detail::Monomials(caller, inputs, degree, interaction_only));
+    return PolynomialExpansion(std::make_shared<detail::Monomials>(caller, inputs, degree, interaction_only));
   }
 
  private:
@@ -78,7 +55,3 @@ struct PolynomialFeatures {
 };
 
 }  // namespace foldwise
-
-#ifndef FOLDWISE_COMPILED
-#include <foldwise/detail/fitting/polynomial_features.ipp>
-#endif

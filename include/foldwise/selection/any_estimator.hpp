@@ -53,8 +53,8 @@ class AnyEstimator {
   }
 
   /// For a search: the paths of those candidates that are thread-safe linear chains and give what is needed.
-  static std::vector<detail::CandidatePath> linear_paths(std::string_view caller,
-                                                         const std::vector<AnyEstimator>& candidates, Index inputs,
+  static std::vector<detail::CandidatePath> linear_paths(const detail::Dataset& data,
+                                                         const std::vector<AnyEstimator>& candidates,
                                                          bool for_probabilities);
 
   template <DenseData X, VectorData Y>
@@ -74,9 +74,9 @@ class AnyEstimator {
     /// Null if the estimator holds no data per row.
     [[nodiscard]] virtual std::shared_ptr<const Interface> for_rows(const RowSelection& rows) const = 0;
     /// The candidates with these `numbers` are all of this type.
-    [[nodiscard]] virtual std::vector<detail::CandidatePath> paths(std::string_view caller,
+    [[nodiscard]] virtual std::vector<detail::CandidatePath> paths(const detail::Dataset& data,
                                                                    const std::vector<AnyEstimator>& candidates,
-                                                                   detail::IndexSpan numbers, Index inputs,
+                                                                   detail::IndexSpan numbers,
                                                                    bool for_probabilities) const = 0;
   };
 
@@ -106,10 +106,9 @@ class AnyEstimator {
       return detail::HoldsRowData<E> ? std::make_shared<const Holder>(detail::for_rows(estimator, rows)) : nullptr;
     }
 
-    [[nodiscard]] std::vector<detail::CandidatePath> paths([[maybe_unused]] std::string_view caller,
+    [[nodiscard]] std::vector<detail::CandidatePath> paths([[maybe_unused]] const detail::Dataset& data,
                                                            [[maybe_unused]] const std::vector<AnyEstimator>& candidates,
                                                            [[maybe_unused]] detail::IndexSpan numbers,
-                                                           [[maybe_unused]] Index inputs,
                                                            [[maybe_unused]] bool for_probabilities) const override {
       using namespace detail;
       if constexpr (Chain<StepsOf<E>>::is_linear && ThreadSafe<E>) {
@@ -117,7 +116,7 @@ class AnyEstimator {
         std::vector<StepsOf<E>> chains;
         for (const Index c : numbers)
           chains.push_back(steps_of(static_cast<const Holder&>(*at(candidates, c).held_).estimator));
-        return paths_of(caller, std::move(chains), numbers, inputs);
+        return paths_of(data, std::move(chains), numbers);
       } else {
         return {};
       }

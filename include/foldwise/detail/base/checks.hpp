@@ -10,6 +10,15 @@ namespace foldwise::detail {
   reject(caller, name, "(", row, ", ", column, ") is ", value, "; every value must be finite");
 }
 
+[[noreturn]] inline void reject_gap(std::string_view caller, Index row, Index column) {
+  reject(caller, "X(", row, ", ", column,
+         ") is nan; every value must be finite, unless an imputer or an encoder takes its column first");
+}
+
+[[noreturn]] inline void reject_weightless_split(std::string_view caller) {
+  reject(caller, "the weights of a split's training rows are all zero");
+}
+
 /// A single column is reported as a vector.
 void check_finite(std::string_view caller, std::string_view name, ConstView values);
 void check_non_negative(std::string_view caller, std::string_view name, double value);

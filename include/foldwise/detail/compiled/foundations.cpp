@@ -12,8 +12,11 @@
 #include <foldwise/detail/base/random.ipp>
 #include <foldwise/detail/base/row_selection.ipp>
 #include <foldwise/detail/base/view.ipp>
+#include <foldwise/detail/data/banded_moments.ipp>
 #include <foldwise/detail/data/dataset.ipp>
+#include <foldwise/detail/data/feature_map.ipp>
 #include <foldwise/detail/data/fit_operations.ipp>
+#include <foldwise/detail/data/make_columns.ipp>
 #include <foldwise/detail/data/monomials.ipp>
 #include <foldwise/detail/data/source_of.ipp>
 #include <foldwise/detail/data/summary.ipp>

@@ -2,9 +2,7 @@
 #define FOLDWISE_DEFINING_ENTRY_POINTS
 
 #include <foldwise/detail/fitting/kmeans.ipp>
-#include <foldwise/detail/fitting/mean_imputer.ipp>
 #include <foldwise/detail/fitting/paths.ipp>
-#include <foldwise/detail/fitting/polynomial_features.ipp>
 #include <foldwise/detail/fitting/prediction.ipp>
 #include <foldwise/detail/fitting/standard_scaler.ipp>
 #include <foldwise/detail/fitting/unscaling.ipp>

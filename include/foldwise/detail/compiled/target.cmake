@@ -10,7 +10,8 @@ mark_as_advanced(FOLDWISE_COMPILED_OPTIONS)
 
 add_library(foldwise_compiled STATIC EXCLUDE_FROM_ALL
   "${CMAKE_CURRENT_LIST_DIR}/solvers.cpp" "${CMAKE_CURRENT_LIST_DIR}/search.cpp"
-  "${CMAKE_CURRENT_LIST_DIR}/io.cpp" "${CMAKE_CURRENT_LIST_DIR}/foundations.cpp")
+  "${CMAKE_CURRENT_LIST_DIR}/foundations.cpp" "${CMAKE_CURRENT_LIST_DIR}/io.cpp"
+  "${CMAKE_CURRENT_LIST_DIR}/features.cpp")
 add_library(foldwise::compiled ALIAS foldwise_compiled)
 target_link_libraries(foldwise_compiled PUBLIC foldwise::foldwise)
 target_compile_definitions(foldwise_compiled PUBLIC FOLDWISE_COMPILED)

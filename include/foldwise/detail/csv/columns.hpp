@@ -98,7 +98,7 @@ class ColumnReader {
     for (const Record* row : rows) balance += is_missing(*row) ? 0 : vote(row->content(j_));
     if (balance >= 0) return true;
     balance = 0;
-    for (const std::string& text : distinct(rows)) balance += vote(text);
+    for (const std::string& text : distinct(rows, Schema::most_levels)) balance += vote(text);
     return balance > 0;
   }
 
@@ -109,11 +109,13 @@ class ColumnReader {
       for (const Record* row : rows) static_cast<void>(value(*row, Missing::keep));
       return column;
     }
-    column.levels = distinct(rows);
+    const Index most_levels = declared ? Schema::most_declared_levels : Schema::most_levels;
+    column.levels = distinct(rows, most_levels);
     if (column.levels.empty()) reject(layout_->place(caller_), "column ", excerpt(column.name), " has no values");
-    if (std::ssize(column.levels) > Schema::most_levels) {
-      reject(layout_->place(caller_), "column ", excerpt(column.name), " has more than ", Schema::most_levels,
-             " levels, which is the limit: ", excerpts(column.levels));
+    if (std::ssize(column.levels) > most_levels) {
+      reject(layout_->place(caller_), "column ", excerpt(column.name), " has more than ", most_levels,
+             " levels, which is the limit", declared ? "" : " unless it is listed among the categories", ": ",
+             excerpts(column.levels));
     }
     if (!declared) check_spellings(rows, column.levels);
     return column;
@@ -135,12 +137,12 @@ class ColumnReader {
     return number;
   }
 
-  /// The distinct cells in ascending order. The search stops once there are more than `Schema::most_levels`.
-  [[nodiscard]] std::vector<std::string> distinct(const Rows& rows) const {
+  /// The distinct cells in ascending order. The search stops once there are more than `most`.
+  [[nodiscard]] std::vector<std::string> distinct(const Rows& rows, Index most) const {
     Lookup seen;
     for (const Record* row : rows) {
       if (!is_missing(*row) && !seen.contains(row->name(j_))) seen.emplace(row->name(j_), 0);
-      if (std::ssize(seen) > Schema::most_levels) break;
+      if (std::ssize(seen) > most) break;
     }
     std::vector<std::string> texts;
     for (const auto& entry : seen) texts.push_back(entry.first);

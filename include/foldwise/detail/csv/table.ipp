@@ -54,7 +54,7 @@ FOLDWISE_ENTRY Eigen::MatrixXd Table::matrix(const Schema& schema, Missing missi
   Index width = 0;
   for (const Column& feature : schema.features) {
     readers.emplace_back(caller, *data().layout, feature.name, markers, feature.levels);
-    width += std::max<Index>(1, std::ssize(feature.levels));
+    width += schema.is_coded ? 1 : std::max<Index>(1, std::ssize(feature.levels));
   }
   check_memory(caller, "the matrix", bytes_of(rows(), width), default_memory_limit);
   MatrixXd X = allocate(rows(), width);
@@ -64,7 +64,7 @@ FOLDWISE_ENTRY Eigen::MatrixXd Table::matrix(const Schema& schema, Missing missi
     Index j = 0;
     for (std::size_t k = 0; k < readers.size(); ++k) {
       const double value = readers[k].value(row, missing);
-      const Index levels = std::ssize(schema.features[k].levels);
+      const Index levels = schema.is_coded ? 0 : std::ssize(schema.features[k].levels);
       if (levels == 0) X(i, j++) = value;
       for (Index l = 0; l < levels; ++l) X(i, j++) = is_nan(value) ? value : value == to_double(l) ? 1 : 0;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/data/row_entries.hpp>
 #include <foldwise/detail/data/summary.hpp>
 #include <memory>
 
@@ -65,6 +66,9 @@ class SparseOperations {
   virtual ~SparseOperations() = default;
 
   [[nodiscard]] virtual Index nonzeros() const = 0;
+  /// A column that is over half full counts as dense, and the others as bands. The first call arranges those by rows.
+  [[nodiscard]] virtual const RowLayout& layout() const = 0;
+  virtual void add_entries(IndexSpan rows, RowEntries& entries) const = 0;
   [[nodiscard]] virtual SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Columns> columns(IndexSpan rows, const VectorXd& roots,
                                                          const Centring& centring) const = 0;

@@ -31,20 +31,26 @@ struct Dataset {
 
   [[nodiscard]] Index rows() const { return x->rows(); }
   [[nodiscard]] Index features() const { return feature_map != nullptr ? feature_map->size() : x->cols(); }
-  /// Whether every column of X is a feature, so that a value that is not finite shows in the features' sums.
-  [[nodiscard]] bool shows_all_inputs() const {
-    return feature_map == nullptr || feature_map->leading_inputs() == x->cols();
-  }
+  /// Whether a value of X that is not allowed is sure to show in the features' sums.
+  [[nodiscard]] bool shows_bad_inputs() const { return features() > 0; }
   [[nodiscard]] Index targets() const { return y.cols; }
   [[nodiscard]] Index columns() const { return features() + targets(); }
   [[nodiscard]] double weight(Index row) const { return weights != nullptr ? (*weights)[row] : 1; }
   [[nodiscard]] const SparseOperations* sparse() const { return feature_map == nullptr ? x->sparse() : nullptr; }
+  /// Whether a feature map makes features that are mostly zeros.
+  [[nodiscard]] bool is_banded() const { return feature_map != nullptr && feature_map->layout().is_sparse; }
+  [[nodiscard]] bool is_sparse() const { return is_banded() || sparse() != nullptr; }
+  /// The number of non-zero features in all the rows, if they are sparse. It is an estimate if they are banded.
+  [[nodiscard]] Index nonzeros() const {
+    if (!is_banded()) return sparse()->nonzeros();
+    return rows() * (std::ssize(layout().dense) + static_cast<Index>(std::ceil(layout().mean_entries)));
+  }
+  /// How sparse features divide into dense ones and bands.
+  [[nodiscard]] const RowLayout& layout() const { return is_banded() ? feature_map->layout() : sparse()->layout(); }
   [[nodiscard]] ConstView in_place() const { return feature_map == nullptr ? x->in_place() : ConstView{}; }
 
   /// The size of X, in doubles. A sparse entry counts twice, for its index.
-  [[nodiscard]] Index stored_values() const {
-    return sparse() != nullptr ? 2 * sparse()->nonzeros() : rows() * features();
-  }
+  [[nodiscard]] Index stored_values() const { return is_sparse() ? 2 * nonzeros() : rows() * features(); }
 
   [[nodiscard]] Dataset expanded(const FeatureMap* map) const {
     Dataset result = *this;
@@ -66,6 +72,12 @@ struct Dataset {
 
   /// Reads the elements as they stand in `centring`, each row times its element of `roots`.
   void read(IndexSpan chosen_rows, IndexSpan chosen, const Centring& centring, const double* roots, View block) const;
+
+  /// Reads the non-zeros in the bands of `layout()`.
+  void read_entries(IndexSpan chosen_rows, RowEntries& entries) const;
+
+  /// Throws if a value of X is not finite, unless the feature map takes it. `features` says what those may hold.
+  void check_inputs(Allowed features = Allowed::finite) const;
 
   /// Checks all but the values of X, which a fit checks through their sums.
   void check_arguments() const;

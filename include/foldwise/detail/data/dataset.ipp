@@ -22,10 +22,38 @@ FOLDWISE_ENTRY void Dataset::read(IndexSpan chosen_rows, IndexSpan chosen, View 
   }
   if (count == 0 || block.rows == 0) return;
   if (feature_map == nullptr) return x->read(chosen_rows, slice(chosen, 0, count), block.column_range(0, count));
+  constexpr Index most_rows = 2048;  // This bounds the room that a map takes for its inputs.
+  for (Index first = 0; first < block.rows; first += most_rows) {
+    const IndexSpan some = slice(chosen_rows, first, most_rows);
+    feature_map->make_columns([&](IndexSpan inputs, View values) { x->read(some, inputs, values); },
+                              slice(chosen, 0, count), block.block(first, 0, std::ssize(some), count));
+  }
+}
+
+FOLDWISE_ENTRY void Dataset::read_entries(IndexSpan chosen_rows, RowEntries& entries) const {
+  entries.reset(std::ssize(chosen_rows));
+  if (feature_map == nullptr) return sparse()->add_entries(chosen_rows, entries);
+  feature_map->add_entries([&](IndexSpan inputs, View values) { x->read(chosen_rows, inputs, values); }, 0, entries);
+}
+
+FOLDWISE_ENTRY void Dataset::check_inputs(Allowed features) const {
+  if (feature_map == nullptr) return x->check(caller);
+  const std::vector<Allowed> allowed = feature_map->allowed_inputs(std::vector(to_size(feature_map->size()), features));
+  if (std::count(allowed.begin(), allowed.end(), Allowed::finite) == x->cols()) return x->check(caller);
+  const Indices columns = consecutive(x->cols());
+  const Index height = std::max<Index>(16, 32768 / x->cols());
   Scratch scratch;
-  const View inputs = scratch.block(block.rows, x->cols());
-  x->read(chosen_rows, consecutive(x->cols()), inputs);
-  feature_map->make_columns(inputs, slice(chosen, 0, count), block.column_range(0, count));
+  for (Index first = 0; first < rows(); first += height) {
+    const View block = scratch.block(std::min(height, rows() - first), x->cols());
+    x->read(consecutive(block.rows, first), columns, block);
+    for (const Index j : columns) {
+      if (at(allowed, j) == Allowed::anything || all_finite(block.column(j), block.rows)) continue;
+      for (Index i = 0; i < block.rows; ++i) {
+        if (is_infinite(block(i, j))) reject_element(caller, "X", first + i, j, block(i, j));
+        if (is_nan(block(i, j)) && at(allowed, j) == Allowed::finite) reject_gap(caller, first + i, j);
+      }
+    }
+  }
 }
 
 FOLDWISE_ENTRY void Dataset::read(IndexSpan chosen_rows, IndexSpan chosen, const Centring& centring,
@@ -72,7 +100,7 @@ FOLDWISE_ENTRY bool suits_moments(const Dataset& data, Index rows) {
     return false;
   if (p <= few_features) return true;
   if (p + 1 >= rows || 4 * bytes_of(p, p) > static_cast<double>(data.memory_limit)) return false;
-  return data.sparse() == nullptr || p <= 32 * data.sparse()->nonzeros() / data.rows();
+  return !data.is_sparse() || p <= 32 * data.nonzeros() / data.rows() || p * p <= data.nonzeros() / 2;
 }
 
 }  // namespace foldwise::detail

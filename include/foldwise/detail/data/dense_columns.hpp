@@ -135,11 +135,4 @@ class DenseColumns final : public Columns {
   bool mild_offsets_;
 };
 
-/// The arguments must outlive the result.
-inline std::unique_ptr<Columns> make_columns(const Dataset& data, IndexSpan rows, const VectorXd& roots,
-                                             const Centring& centring, bool mild_offsets = false) {
-  if (data.sparse() != nullptr) return data.sparse()->columns(rows, roots, centring);
-  return std::make_unique<DenseColumns>(data, rows, roots, centring, mild_offsets);
-}
-
 }  // namespace foldwise::detail

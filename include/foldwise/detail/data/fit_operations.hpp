@@ -2,8 +2,12 @@
 
 #include <foldwise/detail/data/dataset.hpp>
 #include <foldwise/extending/linear_fits.hpp>
+#include <foldwise/extending/training_set.hpp>
 
 namespace foldwise::detail {
+
+/// Returns what an estimator's `solve` or `solve_path` gave for `count` values of its path, if it has the right shape.
+LinearFits checked_fits(LinearFits fits, const TrainingSet& set, Index count);
 
 /// The same functions, of the values that went into `map`.
 LinearFits before_map(LinearFits fits, const AffineMap& map);

@@ -1,8 +1,25 @@
-#include <foldwise/detail/data/dense_columns.hpp>
+#include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
+#include <foldwise/detail/data/make_columns.hpp>
 #include <foldwise/detail/kernels/softmax.hpp>
 
 namespace foldwise::detail {
+
+FOLDWISE_ENTRY LinearFits checked_fits(LinearFits fits, const TrainingSet& set, Index count) {
+  const std::string_view caller = set.data().caller;
+  const Index rows = fits.coefficients.rows();
+  const auto is_feature = [&](Index j) { return j >= 0 && j < set.features(); };
+  if (rows != std::ssize(fits.features) || rows != fits.centre.size() ||
+      !std::all_of(fits.features.begin(), fits.features.end(), is_feature))
+    reject(caller, "the estimator's LinearFits has ", rows, " rows of coefficients, which do not match the ",
+           set.features(), " features");
+  const Index each = fits.classes.size() > 2 ? fits.classes.size() : set.targets();
+  if (fits.size() != count * each || fits.intercepts.size() != fits.size() || fits.levels.size() != fits.size()) {
+    reject(caller, "the estimator's LinearFits has ", fits.size(), " columns of coefficients and ",
+           fits.intercepts.size(), " intercepts; it needs ", count * each, " of each");
+  }
+  return fits;
+}
 
 FOLDWISE_ENTRY LinearFits before_map(LinearFits fits, const AffineMap& map) {
   if (map.is_identity()) return fits;

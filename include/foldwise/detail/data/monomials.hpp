@@ -18,11 +18,9 @@ class Monomials final : public FeatureMap {
   /// The size of a table, in floating point, which cannot wrap round.
   static double count(Index inputs, Index degree, bool distinct_factors);
 
-  [[nodiscard]] Index inputs() const override { return inputs_; }
   [[nodiscard]] Index degree() const { return degree_; }
   [[nodiscard]] bool distinct_factors() const { return distinct_factors_; }
-  [[nodiscard]] Index size() const override { return std::ssize(terms_); }
-  [[nodiscard]] Index leading_inputs() const override { return degree_ > 0 ? inputs_ : 0; }
+  [[nodiscard]] Index leading_inputs() const override { return degree_ > 0 ? inputs() : 0; }
 
   /// Calls `visit(input)` for each factor of a column, in ascending order.
   template <class Visit>
@@ -41,7 +39,23 @@ class Monomials final : public FeatureMap {
            std::equal(lower->terms_.begin(), lower->terms_.end(), terms_.begin());
   }
 
-  void make_columns(ConstView inputs, IndexSpan features, View block) const override {
+  [[nodiscard]] MapPtr basis() const override { return shared_from_this(); }
+  [[nodiscard]] bool depends_on(ReadInput /*row*/) const override { return false; }
+
+  [[nodiscard]] std::vector<Column> describe(const std::vector<Column>& inputs) const override {
+    return products_of(inputs);
+  }
+
+  [[nodiscard]] double value(ReadInput input, Index feature) const override {
+    double product = 1;
+    for_each_factor(feature, [&](Index k) { product *= input(k); });
+    return product;
+  }
+
+  void make_columns(ReadInputs read, IndexSpan features, View block) const override {
+    Scratch scratch;
+    const View inputs = scratch.block(block.rows, this->inputs());
+    read(consecutive(inputs.cols), inputs);
     for (Index j = 0; j < block.cols; ++j) {
       double* column = block.column(j);
       const double* so_far = nullptr;
@@ -62,7 +76,10 @@ class Monomials final : public FeatureMap {
   };
   static constexpr Index no_parent = -1;
 
-  Index inputs_;
+  static Index checked_count(std::string_view caller, Index inputs, Index degree, bool distinct_factors);
+  /// Such as "hp^2" and "hp*weight".
+  [[nodiscard]] std::vector<Column> products_of(const std::vector<Column>& inputs) const;
+
   Index degree_;
   bool distinct_factors_;
   std::vector<Term> terms_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/feature_map.hpp>
 #include <foldwise/detail/data/source.hpp>
 #include <foldwise/detail/data/sparse_columns.hpp>
+#include <mutex>
 #include <numeric>
 
 namespace foldwise::detail {
@@ -16,6 +18,14 @@ class SparseSource final : public Source, SparseOperations {
   }
 
   void read(IndexSpan rows, IndexSpan columns, View block) const override {
+    const auto is_full = [&](Index j) { return !x_.is_row_major && end_of(j) - x_.starts[j] == x_.rows; };
+    if (std::all_of(columns.begin(), columns.end(), is_full)) {
+      for (Index j = 0; j < block.cols; ++j) {
+        const Scalar* values = x_.values + x_.starts[at(columns, j)];
+        for (Index i = 0; i < block.rows; ++i) block(i, j) = values[at(rows, i)];
+      }
+      return;
+    }
     for (Index j = 0; j < block.cols; ++j) std::fill_n(block.column(j), block.rows, 0.0);
     const IndexSpan outers = x_.is_row_major ? rows : columns;
     const IndexSpan inners = x_.is_row_major ? columns : rows;
@@ -79,6 +89,51 @@ class SparseSource final : public Source, SparseOperations {
   }
 
   [[nodiscard]] Index nonzeros() const override { return nonzeros_; }
+
+  [[nodiscard]] const RowLayout& layout() const override {
+    const std::scoped_lock lock(mutex_);
+    if (!layout_) arrange_by_rows();
+    return *layout_;
+  }
+
+  void add_entries(IndexSpan rows, RowEntries& entries) const override {
+    for (Index i = 0; i < std::ssize(rows); ++i) {
+      for (Index e = at(row_starts_, at(rows, i)); e < at(row_starts_, at(rows, i) + 1); ++e)
+        entries.add(i, at(row_features_, e), at(row_values_, e));
+    }
+  }
+
+  void arrange_by_rows() const {
+    Indices counts(to_size(cols()), 0);
+    if (x_.is_row_major) for_each_entry(0, rows(), [&](Index /*i*/, Index j, double /*value*/) { ++at(counts, j); });
+    for (Index j = 0; !x_.is_row_major && j < cols(); ++j) at(counts, j) = end_of(j) - x_.starts[j];
+    const auto is_banded = [&](Index j) { return 2 * at(counts, j) <= rows(); };
+    const auto for_each_banded = [&](const auto& visit) {
+      for (Index outer = 0; outer < x_.outer_size(); ++outer) {
+        if (!x_.is_row_major && !is_banded(outer)) continue;
+        for_each_entry(outer, outer + 1, [&](Index i, Index j, double value) {
+          if (is_banded(j)) visit(i, j, value);
+        });
+      }
+    };
+    // Until the entries are placed, element i + 1 is where row i starts.
+    row_starts_.assign(to_size(rows() + 2), 0);
+    for_each_banded([&](Index i, Index /*j*/, double /*value*/) { ++at(row_starts_, i + 2); });
+    const Index most_entries = *std::max_element(row_starts_.begin(), row_starts_.end());
+    std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
+    row_features_.resize(to_size(row_starts_.back()));
+    row_values_.resize(row_features_.size());
+    for_each_banded([&](Index i, Index j, double value) {
+      const Index e = at(row_starts_, i + 1)++;
+      at(row_features_, e) = static_cast<std::int32_t>(j);
+      at(row_values_, e) = static_cast<Scalar>(value);
+    });
+    std::vector<Band> bands;
+    for (Index j = 0; j < cols(); ++j) {
+      if (is_banded(j)) bands.push_back({j, 1, 1, to_double(at(counts, j)) / to_double(rows())});
+    }
+    layout_.emplace(cols(), std::move(bands)).most_entries = most_entries;
+  }
 
   [[nodiscard]] SquareSummary summarise(IndexSpan rows, const VectorXd& weights) const override {
     SquareSummary summary(cols());
@@ -145,6 +200,13 @@ class SparseSource final : public Source, SparseOperations {
 
   SparseArrays<Scalar, StorageIndex> x_;
   Index nonzeros_ = 0;
+
+  // The entries of the bands, row after row.
+  mutable std::mutex mutex_;
+  mutable std::optional<RowLayout> layout_;
+  mutable Indices row_starts_;
+  mutable std::vector<std::int32_t> row_features_;
+  mutable std::vector<Scalar> row_values_;
 };
 
 }  // namespace foldwise::detail

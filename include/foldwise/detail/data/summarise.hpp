@@ -2,6 +2,7 @@
 
 #include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/base/parallel_for.hpp>
+#include <foldwise/detail/data/banded_moments.hpp>
 #include <foldwise/detail/data/dataset.hpp>
 
 // The pass over the data that makes summaries.
@@ -14,6 +15,10 @@ template <class Scatter>
 class Summariser {
  public:
   static std::vector<Summary<Scatter>> run(const Dataset& data, std::span<const IndexSpan> groups, IndexSpan columns) {
+    if constexpr (std::same_as<Scatter, CrossProducts>) {
+      if (data.is_sparse() && std::ssize(columns) == data.columns() && data.layout().is_sparse)
+        return banded_moments(data, groups);
+    }
     return Summariser(data, groups, columns).run();
   }
 
@@ -119,27 +124,31 @@ Summary<Scatter> summarise(const Dataset& data, IndexSpan rows, IndexSpan column
 
 /// The mean and sum of squares of every column. Wide data is taken in strips of columns.
 inline SquareSummary summarise_columns(const Dataset& data, IndexSpan rows) {
-  SquareSummary result(data.columns());
-  const auto place = [&](const SquareSummary& part, Index first) {
-    std::copy_n(part.centre.origin.data(), part.columns(), result.centre.origin.data() + first);
-    std::copy_n(part.centre.offset.data(), part.columns(), result.centre.offset.data() + first);
-    std::copy_n(part.scatter.values.data(), part.columns(), result.scatter.values.data() + first);
-    if (first > 0) return;
+  SquareSummary result = data.is_banded() ? banded_squares(data, rows) : SquareSummary(data.columns());
+  const auto place = [&](const SquareSummary& part, IndexSpan columns, bool is_first) {
+    for (Index k = 0; k < part.columns(); ++k) {
+      result.centre.origin[at(columns, k)] = part.centre.origin[k];
+      result.centre.offset[at(columns, k)] = part.centre.offset[k];
+      result.scatter.values[at(columns, k)] = part.scatter.values[k];
+    }
+    if (!is_first) return;
     result.centre.rows = part.centre.rows;
     result.centre.weight = part.centre.weight;
     result.centre.heaviest = part.centre.heaviest;
   };
-  const Index first_dense = data.sparse() != nullptr ? data.features() : 0;
-  if (data.sparse() != nullptr) place(data.sparse()->summarise(rows, data.weights_of(rows)), 0);
-  const Index count = data.columns() - first_dense;
+  Indices dense = data.is_banded() ? data.layout().dense : consecutive(data.is_sparse() ? 0 : data.features());
+  for (Index t = 0; t < data.targets(); ++t) dense.push_back(data.features() + t);
+  const Index count = std::ssize(dense);
   const Index width =
       data.x->is_row_major() || data.feature_map != nullptr ? 256 : std::max<Index>(16, 32768 / (std::ssize(rows) + 1));
   const Index strips = std::max<Index>(1, divide_up(count, width));
-  parallel_for(
-      strips, threads_for(strips, to_double(count) * to_double(std::ssize(rows))), [&](Index strip, Index /*worker*/) {
-        const Index first = first_dense + strip * width;
-        place(summarise<Squares>(data, rows, consecutive(std::min(width, data.columns() - first), first)), first);
-      });
+  parallel_for(strips, threads_for(strips, to_double(count) * to_double(std::ssize(rows))),
+               [&](Index strip, Index /*worker*/) {
+                 const IndexSpan columns = slice(dense, strip * width, width);
+                 place(summarise<Squares>(data, rows, columns), columns, strip == 0);
+               });
+  if (data.sparse() != nullptr)
+    place(data.sparse()->summarise(rows, data.weights_of(rows)), consecutive(data.features()), true);
   return result;
 }
 
@@ -152,7 +161,9 @@ inline std::string column_name(const Dataset& data, Index column) {
 /// `spread` is the root of a column's sum of squares about its mean. A value of X that is not finite shows here too.
 inline void check_not_too_large(const Dataset& data, Index column, double spread, double mean) {
   if (spread < largest_value && std::abs(mean) < largest_value) return;
-  data.x->check(data.caller);
+  data.check_inputs();
+  if (is_nan(mean) && data.feature_map != nullptr)
+    reject(data.caller, column_name(data, column), " is not finite after the pipeline's steps");
   reject(data.caller, column_name(data, column),
          " is too large for its squares to stay finite; values, times the roots of their weights, must be below ",
          largest_value);
@@ -160,15 +171,15 @@ inline void check_not_too_large(const Dataset& data, Index column, double spread
 
 /// Throws unless the squares of each column's values, and of their differences, are far from both ends of the range
 /// of doubles.
-inline void check_range(const Dataset& data, const SquareSummary& summary) {
+inline void check_range(const Dataset& data, const SquareSummary& summary, Index first_column = 0) {
   for (Index j = 0; j < summary.columns(); ++j) {
     const double spread = std::sqrt(summary.scatter.values[j]);
     const double mean = std::abs(summary.centre.mean(j));
-    check_not_too_large(data, j, spread, mean);
+    check_not_too_large(data, first_column + j, spread, mean);
     const double size =
         std::max({spread, mean, std::abs(summary.centre.origin[j]), std::abs(summary.centre.offset[j])});
     if (size > 0 && spread < 1 / largest_value && size * epsilon < 1 / largest_value) {
-      reject(data.caller, column_name(data, j),
+      reject(data.caller, column_name(data, first_column + j),
              " is too small; unless it is all zero, its values must vary by more than ", 1 / largest_value);
     }
   }

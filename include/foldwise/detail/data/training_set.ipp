@@ -70,7 +70,7 @@ FOLDWISE_ENTRY const ColumnSummary& TrainingSet::summary() const {
   constexpr Index moments_cost_little = 8;
   if (summary_) return *summary_;
   detail::SquareSummary sums(0);
-  if (has_moments() || (features() <= moments_cost_little && data_.sparse() == nullptr && suits_moments())) {
+  if (has_moments() || (features() <= moments_cost_little && !data_.is_sparse() && suits_moments())) {
     const detail::MomentSummary& raw = unchecked_moments();
     sums.centre = raw.centre;
     sums.scatter.values = detail::to_matrix(detail::diagonal_of(raw.scatter.values));

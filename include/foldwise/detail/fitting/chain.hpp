@@ -1,21 +1,32 @@
 #pragma once
 
 #include <foldwise/detail/base/checks.hpp>
+#include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/data/source_of.hpp>
+#include <foldwise/detail/features/feature_steps.hpp>
 #include <foldwise/detail/fitting/protocol.hpp>
 #include <foldwise/detail/fitting/steps.hpp>
 
 // Fits the steps of a pipeline. Those that end it as a linear chain are fitted together, on one `TrainingSet`.
 namespace foldwise::detail {
 
-/// A tuple that holds the fitted expansion, if the chain has one.
+/// The fitted feature steps of a linear chain, with their types erased.
+struct FittedFeatures {
+  MapPtr map;  ///< Null if the chain has no such steps.
+  std::shared_ptr<const void> steps;
+};
+
+/// The tuple that `FittedFeatures::steps` points to.
 template <class Steps>
-auto fit_expansion(const Steps& steps, Index inputs) {
-  if constexpr (Chain<Steps>::expands) {
-    return std::tuple(std::get<0>(steps).fit_width(inputs));
-  } else {
-    return std::tuple();
-  }
+using FittedFeatureSteps = decltype(fit_feature_steps<0, Chain<Steps>::map_index>(
+    std::declval<const Steps&>(), std::declval<const StepData&>(), std::declval<std::vector<MapPtr>&>()));
+
+template <class Steps>
+FittedFeatures fit_features(const Steps& steps, const StepData& data) {
+  std::vector<MapPtr> maps;
+  auto fitted =
+      std::make_shared<FittedFeatureSteps<Steps>>(fit_feature_steps<0, Chain<Steps>::map_index>(steps, data, maps));
+  return {compose(maps), std::move(fitted)};
 }
 
 /// A tuple that holds the fitted map, if the chain has one. `set` is seen through it from then on.
@@ -32,8 +43,8 @@ auto fit_map(const Steps& steps, TrainingSet& set) {
 
 /// Refuses to transform `rows` rows if the step says how wide its output is, and that is too much.
 template <class Fitted>
-void check_transform_fits([[maybe_unused]] std::string_view caller, [[maybe_unused]] const Fitted& step,
-                          [[maybe_unused]] Index rows, [[maybe_unused]] std::uint64_t memory_limit) {
+void check_transform_memory([[maybe_unused]] std::string_view caller, [[maybe_unused]] const Fitted& step,
+                            [[maybe_unused]] Index rows, [[maybe_unused]] std::uint64_t memory_limit) {
   if constexpr (OptsIn<Fitted> && requires { Index{step.columns()}; })
     check_memory(caller, join({"the ", step.columns(), " columns"}), bytes_of(rows, step.columns()), memory_limit);
 }
@@ -45,13 +56,16 @@ auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y&
                const Finish& finish) {
   if constexpr (Chain<Steps>::is_linear) {
     const auto source = source_of(x);
-    Dataset data = checked_dataset(caller, *source, y, context);
-    const auto expansion = fit_expansion(steps, x.cols());
-    if constexpr (Chain<Steps>::expands) data.feature_map = std::get<0>(expansion).feature_map().get();
-    if (!data.shows_all_inputs()) data.check_features();
+    Dataset data = checked_dataset(caller, *source, y, context, AcceptsMissing<std::tuple_element_t<0, Steps>>);
+    FitRows rows(data);
+    std::vector<MapPtr> maps;
+    auto features = fit_feature_steps<0, Chain<Steps>::map_index>(steps, StepData(data, rows), maps);
+    const MapPtr feature_map = compose(maps);
+    data.feature_map = feature_map.get();
+    if (!data.shows_bad_inputs()) data.check_inputs();
     TrainingSet set(data);
     auto map = fit_map(steps, set);
-    return std::tuple_cat(expansion, std::move(map), std::tuple(finish(last_of(steps), set)));
+    return std::tuple_cat(std::move(features), std::move(map), std::tuple(finish(last_of(steps), set)));
   } else {
     if constexpr (!SparseData<X> && !std::same_as<X, MatrixXd>)
       check_memory(caller, "a copy of X", bytes_of(x.rows(), x.cols()), context.memory_limit);
@@ -62,7 +76,7 @@ auto fit_steps(std::string_view caller, const Steps& steps, const X& x, const Y&
       return std::tuple(fit_estimator(caller, std::get<0>(steps), features, y, context));
     } else {
       auto head = fit_transformer(caller, std::get<0>(steps), features, y, context.weights);
-      check_transform_fits(caller, head, features.rows(), context.memory_limit);
+      check_transform_memory(caller, head, features.rows(), context.memory_limit);
       const auto& transformed = std::as_const(head).transform(features);
       auto rest = fit_steps(caller, tail_of(steps), transformed, y, context, finish);
       return std::tuple_cat(std::tuple(std::move(head)), std::move(rest));
@@ -75,20 +89,23 @@ template <class Y>
 struct SolveForModel {
   template <class E>
   auto operator()(const E& estimator, const TrainingSet& set) const {
-    return ModelOf<E, MatrixXd, Y>(estimator.solve(set), set.features());
+    return ModelOf<E, MatrixXd, Y>(checked_fits(estimator.solve(set), set, 1), set.features());
   }
 };
 
-/// The model of an estimator whose steps are a linear chain, from rows whose features are already expanded.
+/// The model of an estimator whose steps are a linear chain, from rows that are seen through its fitted `features`.
 template <class Y, class E>
-ModelOf<E, MatrixXd, Y> fit_chain(const E& estimator, TrainingSet& set) {
-  if constexpr (Composite<E>) {
-    auto map = fit_map(estimator.steps(), set);
-    return ModelOf<E, MatrixXd, Y>(std::tuple_cat(fit_expansion(estimator.steps(), set.data().x->cols()),
-                                                  std::move(map),
-                                                  std::tuple(SolveForModel<Y>()(last_of(estimator.steps()), set))));
+ModelOf<E, MatrixXd, Y> fit_chain(const E& estimator, TrainingSet& set,
+                                  [[maybe_unused]] const FittedFeatures& features = {}) {
+  using Steps = StepsOf<E>;
+  const auto& steps = steps_of(estimator);
+  auto map = fit_map(steps, set);
+  auto rest = std::tuple_cat(std::move(map), std::tuple(SolveForModel<Y>()(last_of(steps), set)));
+  if constexpr (Chain<Steps>::expands) {
+    const auto& fitted = *static_cast<const FittedFeatureSteps<Steps>*>(features.steps.get());
+    return from_steps<ModelOf<E, MatrixXd, Y>>(std::tuple_cat(fitted, std::move(rest)));
   } else {
-    return SolveForModel<Y>()(estimator, set);
+    return from_steps<ModelOf<E, MatrixXd, Y>>(std::move(rest));
   }
 }
 

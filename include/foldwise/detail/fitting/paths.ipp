@@ -14,7 +14,8 @@ FOLDWISE_ENTRY Indices checked_order(const TrainingSet& set, const VectorXd& alp
 FOLDWISE_ENTRY LinearFits solve_in_order(const TrainingSet& set, const VectorXd& alphas, PathOrder path_order,
                                          Callback<LinearFits(std::span<const double>)> solve_path) {
   const Indices order = checked_order(set, alphas, path_order);
-  LinearFits fits = select_fits(solve_path(as_span(select(alphas, order))), places_of(order), alphas.size());
+  LinearFits fits = select_fits(checked_fits(solve_path(as_span(select(alphas, order))), set, alphas.size()),
+                                places_of(order), alphas.size());
   return with_every_feature(std::move(fits), set.features());
 }
 

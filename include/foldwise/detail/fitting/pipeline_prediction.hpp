@@ -3,6 +3,7 @@
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/data/fit_operations.hpp>
 #include <foldwise/detail/data/source_of.hpp>
+#include <foldwise/detail/features/feature_steps.hpp>
 #include <foldwise/detail/fitting/prediction.hpp>
 #include <foldwise/detail/fitting/protocol.hpp>
 #include <foldwise/detail/fitting/steps.hpp>
@@ -32,15 +33,21 @@ struct AskProbabilities {
 
 /// A fitted linear chain as one set of linear functions: the affine map has gone into the coefficients.
 struct LoweredChain {
-  const FeatureMap* feature_map = nullptr;  ///< Null if the features are the columns of X. The steps own it.
+  MapPtr feature_map = {};  ///< Null if the features are the columns of X.
   LinearFits fits;
 };
 
 template <std::size_t First, class Steps>
-LoweredChain lower(const Steps& fitted) {
+LoweredChain lower(const Steps& fitted, [[maybe_unused]] Index inputs) {
   using Shape = Chain<Steps, First>;
   LoweredChain lowered{.fits = last_of(fitted).fits()};
-  if constexpr (Shape::expands) lowered.feature_map = std::get<First>(fitted).feature_map().get();
+  [[maybe_unused]] const auto append = [&](const auto& step) {
+    lowered.feature_map =
+        compose(lowered.feature_map, feature_map_of(step, lowered.feature_map ? lowered.feature_map->size() : inputs));
+  };
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    (append(std::get<First + I>(fitted)), ...);
+  }(std::make_index_sequence<Shape::map_index - First>());
   if constexpr (Shape::maps)
     lowered.fits = before_map(std::move(lowered.fits), std::get<Shape::map_index>(fitted).affine_map());
   return lowered;
@@ -50,10 +57,10 @@ LoweredChain lower(const Steps& fitted) {
 template <class Ask, std::size_t First = 0, class Steps, class X>
 auto ask_through(const Steps& fitted, const X& x) {
   if constexpr (Chain<Steps, First>::is_linear) {
-    const auto [feature_map, fits] = lower<First>(fitted);
+    const auto [feature_map, fits] = lower<First>(fitted, x.cols());
     check_columns(Ask::caller, x.cols(), feature_map != nullptr ? feature_map->inputs() : fits.centre.size());
     return Ask::folded(last_of(fitted), fits,
-                       {.caller = Ask::caller, .x = source_of(x).get(), .feature_map = feature_map});
+                       {.caller = Ask::caller, .x = source_of(x).get(), .feature_map = feature_map.get()});
   } else {
     const auto& features = as_features(x);
     if constexpr (First == last_index<Steps>) {
@@ -62,6 +69,23 @@ auto ask_through(const Steps& fitted, const X& x) {
       return ask_through<Ask, First + 1>(fitted, std::get<First>(fitted).transform(features));
     }
   }
+}
+
+/// The names of the columns that the last of the `fitted` steps sees.
+template <class Steps>
+std::vector<std::string> names_after(const Steps& fitted, std::vector<Column> columns) {
+  [[maybe_unused]] const auto follow = [&]<class Step>(const Step& step) {
+    if constexpr (FittedExpansion<Step>) {
+      check_names("Pipeline::feature_names", names_of(columns), step.inputs());
+      columns = step.feature_map()->describe(columns);
+    } else {
+      columns = columns_named(step.feature_names(names_of(columns)));
+    }
+  };
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    (follow(std::get<I>(fitted)), ...);
+  }(std::make_index_sequence<last_index<Steps>>());
+  return names_of(columns);
 }
 
 using AnyFeature = double (*)(Index);

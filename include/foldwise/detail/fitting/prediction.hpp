@@ -12,7 +12,9 @@ template <class Feature>
 double evaluate_one(const LinearFits& fits, Index k, const Feature& feature) {
   double sum = 0;
   for (Index j = 0; j < fits.centre.size(); ++j) sum += (feature(j) - fits.centre[j]) * fits.coefficients(j, k);
-  if (!is_finite(sum)) reject("predict_one", "the sample is so large that a prediction overflows");
+  if (!is_finite(sum))
+    reject("predict_one", is_nan(sum) ? "the sample has a NaN that no step takes, or " : "the sample ",
+           "is so large that a prediction overflows");
   return fits.levels[k] + sum;
 }
 

@@ -56,15 +56,23 @@ inline void evaluate_dense(const LinearFits& fits, const Dataset& data, double* 
 }
 
 FOLDWISE_ENTRY void predict_into(const LinearFits& fits, const Dataset& data, View result) {
-  if (data.sparse() != nullptr || !data.shows_all_inputs()) data.x->check(data.caller);
-  if (data.sparse() == nullptr && fits.size() == 1) {
+  if (data.sparse() != nullptr || !data.shows_bad_inputs()) data.check_inputs();
+  if (!data.is_sparse() && fits.size() == 1) {
     evaluate_dense(fits, data, result.data);
+  } else if (data.is_banded()) {
+    // The non-zeros of a few thousand rows at a time stay in the cache.
+    const Index height = std::max<Index>(8192, data.features());
+    const Index blocks = divide_up(data.rows(), height);
+    parallel_for(blocks, threads_for(blocks, 2 * to_double(data.nonzeros())), [&](Index block, Index /*worker*/) {
+      const Indices rows = consecutive(std::min(height, data.rows() - block * height), block * height);
+      copy(view(evaluate(fits, data, rows)), result.row_range(rows.front(), std::ssize(rows)));
+    });
   } else {
     copy(view(evaluate(fits, data, consecutive(data.rows()))), result);
   }
   for (Index k = 0; k < result.cols; ++k) {
     if (all_finite(result.column(k), result.rows)) continue;
-    data.x->check(data.caller);
+    data.check_inputs();
     reject(data.caller, "X is so large that a prediction overflows");
   }
 }
@@ -72,7 +80,6 @@ FOLDWISE_ENTRY void predict_into(const LinearFits& fits, const Dataset& data, Vi
 FOLDWISE_ENTRY MatrixXd transformed_features(const Dataset& data, Callback<void(Index, double*, Index)> adjust) {
   const Index p = data.features();
   check_memory(data.caller, join({"the ", p, " columns"}), bytes_of(data.rows(), p), data.memory_limit);
-  if (!data.shows_all_inputs()) data.x->check(data.caller);
   MatrixXd result = allocate(data.rows(), p);
   // Threads take whole columns, so that they do not compete to fault in the same pages, unless the input goes by rows.
   const bool by_rows = data.x->is_row_major() || data.feature_map != nullptr;
@@ -90,7 +97,10 @@ FOLDWISE_ENTRY MatrixXd transformed_features(const Dataset& data, Callback<void(
       for (Index j = 0; j < block.cols; ++j) {
         adjust(at(columns, j), block.column(j), block.rows);
         if (all_finite(block.column(j), block.rows)) continue;
-        data.x->check(data.caller);
+        if (data.may_have_missing &&
+            std::none_of(block.column(j), block.column(j) + block.rows, [](double x) { return is_infinite(x); }))
+          continue;
+        data.check_inputs(data.may_have_missing ? Allowed::missing : Allowed::finite);
         reject(data.caller, "X is so large that column ", at(columns, j), " of the result overflows");
       }
     }

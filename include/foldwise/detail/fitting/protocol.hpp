@@ -3,10 +3,20 @@
 #include <foldwise/core/concepts.hpp>
 #include <foldwise/detail/base/context.hpp>
 #include <foldwise/detail/base/messages.hpp>
+#include <foldwise/extending/fast_paths.hpp>
 
 // How generic code calls the optional members of a type that it does not know. Weights are passed as a pointer,
 // which is null when there are none.
 namespace foldwise::detail {
+
+template <class E, class X = MatrixXd, class Y = VectorXd>
+concept FitsWithWeights = requires(const E& estimator, const X& x, const Y& y, const VectorXd& weights) {
+  estimator.fit(x, y, weights);
+} || requires(const E& estimator, const X& x, const Y& y, const Weights& weights) { estimator.fit(x, y, weights); };
+
+[[noreturn]] inline void reject_weights(std::string_view caller) {
+  reject(caller, "weights were given, but the estimator has no fit(X, y, weights)");
+}
 
 template <class E, class X, class Y>
 auto fit_estimator(std::string_view caller, const E& estimator, const X& x, const Y& y, const FitContext& context)
@@ -20,7 +30,7 @@ auto fit_estimator(std::string_view caller, const E& estimator, const X& x, cons
     } else if constexpr (requires { estimator.fit(x, y, Weights{*context.weights}); }) {
       return estimator.fit(x, y, Weights{*context.weights});
     } else {
-      reject(caller, "weights were given, but the estimator has no fit(X, y, weights)");
+      reject_weights(caller);
     }
   }
 }
@@ -79,9 +89,23 @@ template <class T>
 bool simpler(const T& a, const T& b) {
   if constexpr (requires { a.simpler_than(b); }) {
     return a.simpler_than(b);
+  } else if constexpr (requires { T::path_parameter.member; }) {
+    const auto [first, second] = std::pair(a.*T::path_parameter.member, b.*T::path_parameter.member);
+    return T::path_parameter.order == PathOrder::ascending ? first < second : first > second;
   } else {
     return false;
   }
+}
+
+/// Compares tuples of steps. The first step in which one is simpler than the other decides.
+template <class... Steps>
+bool simpler_in_order([[maybe_unused]] const std::tuple<Steps...>& a, [[maybe_unused]] const std::tuple<Steps...>& b) {
+  bool result = false;
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    static_cast<void>(
+        (((result = simpler(std::get<I>(a), std::get<I>(b))) || simpler(std::get<I>(b), std::get<I>(a))) || ...));
+  }(std::index_sequence_for<Steps...>());
+  return result;
 }
 
 /// `x` as a step that we know nothing about may expect it: exactly `MatrixXd`, by reference if it already is, or

@@ -29,10 +29,10 @@ class Unscaling {
   void follow([[maybe_unused]] const Step& step) {
     if constexpr (requires { step.affine_map(); }) {
       last_maps_.push_back(step.affine_map());
-    } else if constexpr (requires { std::shared_ptr<const Monomials>(step.feature_map()); }) {
+    } else if constexpr (requires { step.monomials(); }) {
       is_blocked_ = is_blocked_ || !inner_maps_.empty();
       inner_maps_ = std::exchange(last_maps_, {});
-      monomials_ = step.feature_map();
+      monomials_ = step.monomials();
     } else if constexpr (!requires { requires Step::keeps_units; }) {
       is_blocked_ = is_blocked_ || !inner_maps_.empty() || !last_maps_.empty();
     }

@@ -52,7 +52,7 @@ constexpr bool check_hooks() {
   constexpr bool writes = requires(Json& value, const Model& model) { Hooks::to_json(value, model); };
   constexpr bool reads = requires(const Json& value) { value.template get<Model>(); };
   if constexpr (std::same_as<Model, AnyModel>) {
-    static_assert(writes, "foldwise: an AnyModel hides its type; save *model.as<Model>(), and load that type");
+    static_assert(writes, "foldwise: an AnyModel hides its type; save *model.as<Model>()");
   } else if constexpr (!writes && (requires(const Model& e, MatrixXd X, VectorXd y) { e.fit(X, y); } || requires(const Model& e, MatrixXd X) { e.fit(X); })) {
     static_assert(writes, "foldwise: this estimator is not fitted; save and load the model that its fit() returns");
   } else if constexpr (!writes) {
@@ -111,6 +111,12 @@ Model read_custom(const Node& node) {
   }
 }
 
+template <class Model>
+struct AnyModelReader;
+
+template <class Model>
+inline constexpr bool is_any_member = false;
+
 /// Reads what `write_model` made of a `Given`.
 template <class Given>
 auto read_model(const Node& node) {
@@ -118,6 +124,10 @@ auto read_model(const Node& node) {
   if constexpr (HasCodec<Model>) {
     check_kind(node, Codec<Model>::kind);
     return Codec<Model>::read(node);
+  } else if constexpr (std::same_as<Model, AnyModel>) {
+    return AnyModelReader<Model>::read(node);
+  } else if constexpr (is_any_member<Model>) {
+    return Model{AnyModelReader<decltype(Model::model)>::read(node)};
   } else {
     return read_custom<Model>(node);
   }

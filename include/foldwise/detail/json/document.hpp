@@ -22,7 +22,8 @@ class Printer {
 
  private:
   static bool is_plain(const Json& value) {
-    return value.is_number_float() ? is_finite(value.get<double>()) : value.is_number() || value.is_boolean();
+    return value.is_number_float() ? is_finite(value.get<double>())
+                                   : value.is_number() || value.is_boolean() || value.is_null();
   }
 
   void print(const Json& value, const std::string& place, Index depth) {

@@ -22,6 +22,7 @@ inline Json write_schema(const Schema& schema) {
   for (const Column& feature : schema.features) features.push_back(write_column(feature));
   Json result = {{"features", std::move(features)}, {"target", write_column(schema.target)}};
   if (!schema.missing.empty()) result["missing"] = schema.missing;
+  if (schema.is_coded) result["coded"] = true;
   return result;
 }
 
@@ -29,6 +30,7 @@ inline Schema read_schema(const Node& node) {
   Schema schema{node.member("features").list(read_column), read_column(node.member("target"))};
   if (node.value().contains("missing"))
     schema.missing = node.member("missing").list([](const Node& marker) { return marker.text(); });
+  schema.is_coded = node.value().contains("coded") && node.member("coded").boolean();
   return schema;
 }
 
@@ -37,7 +39,8 @@ inline void check_schema(const Node& file, Count inputs, const Eigen::VectorXi& 
   if (!file.value().contains("schema")) return;
   const Schema schema = read_schema(file.member("schema"));
   Index columns = 0;
-  for (const Column& feature : schema.features) columns += std::max<Index>(1, std::ssize(feature.levels));
+  for (const Column& feature : schema.features)
+    columns += schema.is_coded ? 1 : std::max<Index>(1, std::ssize(feature.levels));
   check_inputs(file.member("model"), inputs, columns, "the schema");
   const Index levels = std::ssize(schema.target.levels);
   for (const int label : labels) {

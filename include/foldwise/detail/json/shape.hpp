@@ -35,7 +35,7 @@ Count outputs_of([[maybe_unused]] const Step& step) {
     return step.feature_map()->size();
   } else if constexpr (std::same_as<Step, KMeansModel>) {
     return step.clusters();
-  } else if constexpr (FittedMap<Step> || std::same_as<Step, Imputation>) {
+  } else if constexpr (FittedMap<Step>) {
     return json::inputs_of(step);
   } else {
     return std::nullopt;

@@ -13,8 +13,16 @@ template <>
 struct Codec<Imputation> {
   static constexpr const char* kind = "imputation";
 
-  static Json write(const Imputation& step) { return {{"mean", array_of(step.means())}}; }
-  static Imputation read(const Node& node) { return node.make<Imputation>(node.member("mean").vector()); }
+  static Json write(const Imputation& step) {
+    Json object = {{"mean", array_of(step.means())}};
+    if (!step.indicated().empty()) object["indicated"] = step.indicated();
+    return object;
+  }
+
+  static Imputation read(const Node& node) {
+    return node.make<Imputation>(node.member("mean").vector(),
+                                 node.value().contains("indicated") ? node.member("indicated").integers() : Indices());
+  }
 };
 
 template <>
@@ -40,8 +48,8 @@ struct Codec<PolynomialExpansion> {
 
   static Json write(const PolynomialExpansion& step) {
     return {{"inputs", step.inputs()},
-            {"degree", step.feature_map()->degree()},
-            {"interaction_only", step.feature_map()->distinct_factors()}};
+            {"degree", step.monomials()->degree()},
+            {"interaction_only", step.monomials()->distinct_factors()}};
   }
 
   static PolynomialExpansion read(const Node& node) {
@@ -54,7 +62,8 @@ struct Codec<PolynomialExpansion> {
       node.fail(" has degree ", degree, " on ", inputs, " inputs, which takes the file past the limit of ",
                 ModelFile::most_polynomial_columns, " polynomial columns");
     }
-    PolynomialExpansion step(node.make<Monomials>("PolynomialExpansion", inputs, degree, distinct));
+    PolynomialExpansion step(
+        node.checked([&] { return std::make_shared<Monomials>("PolynomialExpansion", inputs, degree, distinct); }));
     total += step.columns();
     return step;
   }

@@ -32,6 +32,9 @@ void recentre(double* x, double origin, double offset, double scale, const doubl
 
 /// x = (x + before) scale + after
 void shift_and_scale(double* x, double before, double scale, double after, Index size);
+/// Replaces each NaN by `value`, and returns how many there were.
+Index replace_nans(double* x, double value, Index size);
+
 bool all_finite(const double* x, Index size);
 
 }  // namespace foldwise::detail

@@ -41,6 +41,19 @@ FOLDWISE_ENTRY void shift_and_scale(double* x, double before, double scale, doub
   });
 }
 
+FOLDWISE_ENTRY Index replace_nans(double* x, double value, Index size) {
+  // The compiler vectorises this loop for each instruction set.
+  return with_packs([=]<class P>() FOLDWISE_INLINE {
+    Index count = 0;
+    for (Index i = 0; i < size; ++i) {
+      const bool is_gap = is_nan(x[i]);
+      count += is_gap ? 1 : 0;
+      x[i] = is_gap ? value : x[i];
+    }
+    return count;
+  });
+}
+
 FOLDWISE_ENTRY bool all_finite(const double* x, Index size) {
   return sum_packs(size, [=]<class P>(const P& sum, Index i)
                              FOLDWISE_INLINE { return sum.plus_product(P::load(x + i), P::all(0)); }) == 0;

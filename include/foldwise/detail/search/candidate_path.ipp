@@ -38,7 +38,8 @@ FOLDWISE_ENTRY void solve_and_score(const CandidatePath& path, TrainingSet& set,
                                     Callback<std::vector<SquaredErrors>(const LinearFits&, Side)> squares) {
   const auto solve_batch = [&](Index first, Index count) {
     const std::span<const double> values(&at(path.values, first), to_size(count));
-    const LinearFits fits = before_map(path.solve(set, values, {Digits::enough_to_score, start}), set.map());
+    const LinearFits fits =
+        before_map(checked_fits(path.solve(set, values, {Digits::enough_to_score, start}), set, count), set.map());
     const auto outputs = [&](IndexSpan positions, Side side, const Classes* classes) {
       const Index chosen = std::ssize(positions);
       return outputs_from_scores(

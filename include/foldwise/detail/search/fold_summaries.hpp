@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/data/combined_moments.hpp>
 #include <foldwise/detail/data/summarise.hpp>
 #include <foldwise/detail/search/residual_squares.hpp>
 #include <foldwise/detail/search/row_groups.hpp>
@@ -16,7 +17,7 @@ class FoldSummaries {
  public:
   /// Makes the pass. The result is null if the folds have nothing to share within the memory limit. The arguments must
   /// outlive the result.
-  static std::unique_ptr<FoldSummaries> of(const Dataset& data, const Folds& folds) {
+  static std::unique_ptr<FoldSummaries> compute(const Dataset& data, const Folds& folds) {
     std::optional<RowGroups> groups = folds.is_leave_one_out() ? std::nullopt : RowGroups::of(data, folds);
     const double bytes = bytes_of(data.columns(), data.columns());
     if (groups && 2 * bytes * to_double(std::ssize(groups->rows)) > static_cast<double>(data.memory_limit))
@@ -36,7 +37,7 @@ class FoldSummaries {
 
   /// Whether the pass has shown that every value of X is finite.
   [[nodiscard]] bool saw_all_finite() const {
-    return data_.shows_all_inputs() && std::all_of(moments_.begin(), moments_.end(), [](const MomentSummary& moments) {
+    return data_.shows_bad_inputs() && std::all_of(moments_.begin(), moments_.end(), [](const MomentSummary& moments) {
              return is_finite(sum_of(to_matrix(diagonal_of(moments.scatter.values))));
            });
   }
@@ -51,7 +52,10 @@ class FoldSummaries {
   /// A fold's training rows.
   class Rows final : public SharedRows {
    public:
-    Rows(const FoldSummaries& owner, Index fold) : owner_(owner), fold_(fold) {
+    /// If `combinations` are given, the features are those combinations of the summarised ones.
+    Rows(const FoldSummaries& owner, Index fold, std::optional<std::vector<Combination>> combinations = {})
+        : owner_(owner), fold_(fold), combinations_(std::move(combinations)) {
+      if (combinations_ && are_identity(*combinations_, owner.features())) combinations_.reset();
       for (const Index g : groups()) count_ += std::ssize(at(owner.groups_.rows, g));
       if (!subtracts()) return;
       const IndexSpan test = owner.folds_.test(fold);
@@ -68,9 +72,11 @@ class FoldSummaries {
       const Index p = set.features();
       const bool on_training = side == Side::training;
       if (!on_training && !(owner_.has_test_moments() && 4 * owner_.folds_.size(fold_, side) > p)) return {};
-      MomentSummary moments = on_training ? set.raw_moments() : owner_.test_moments(fold_, p);
-      ResidualSquares squares(fits, moments, p);
-      squares.use_moments(std::move(moments.scatter.values));
+      std::optional<MomentSummary> moments =
+          on_training ? set.raw_moments() : combined(owner_.test_moments(fold_, summarised(p)));
+      if (!moments) return {};
+      ResidualSquares squares(fits, *moments, p);
+      squares.use_moments(std::move(moments->scatter.values));
       if (used_factor_)
         squares.use_factor((on_training ? set.raw_factor() : owner_.test_factor(fold_, p)).scatter.values);
       return squares.sums();
@@ -81,20 +87,27 @@ class FoldSummaries {
     }
 
     [[nodiscard]] std::optional<MomentSummary> moments(Index features) const override {
-      MomentSummary result = owner_.merged(owner_.moments_, groups(), features);
+      MomentSummary result = owner_.merged(owner_.moments_, groups(), summarised(features));
       if (held_out_.empty() ||
-          subtract(result, summarise<CrossProducts>(owner_.data_, held_out_, owner_.columns(features))))
-        return result;
+          subtract(result, summarise<CrossProducts>(owner_.data_, held_out_, owner_.columns(summarised(features)))))
+        return combined(std::move(result));
       return std::nullopt;
     }
 
     [[nodiscard]] std::optional<FactorSummary> factor(Index features) const override {
-      if (!held_out_.empty()) return std::nullopt;
+      if (!held_out_.empty() || combinations_) return std::nullopt;
       used_factor_ = true;
       return owner_.merged(owner_.factors(), groups(), features);
     }
 
    private:
+    /// How many of the summarised features go into the first `features` of these rows.
+    [[nodiscard]] Index summarised(Index features) const { return combinations_ ? owner_.features() : features; }
+    [[nodiscard]] std::optional<MomentSummary> combined(MomentSummary moments) const {
+      if (!combinations_) return moments;
+      return combine_features(std::move(moments), owner_.features(), *combinations_);
+    }
+
     [[nodiscard]] bool subtracts() const { return fold_ != all_rows && !owner_.has_test_moments(); }
     [[nodiscard]] IndexSpan groups() const {
       return fold_ == all_rows || subtracts() ? owner_.every_group_ : at(owner_.groups_.train, fold_);
@@ -102,6 +115,7 @@ class FoldSummaries {
 
     const FoldSummaries& owner_;
     Index fold_;
+    std::optional<std::vector<Combination>> combinations_;
     Index count_ = 0;
     Indices held_out_;
     mutable bool used_factor_ = false;

@@ -27,7 +27,7 @@ E for_features(const Dataset& data, const E& estimator, const Indices& features)
     if (factors.size() != data.features())
       reject(data.caller, "penalty_factors has ", factors.size(), " values for ", data.features(), " features");
     factors = select(factors, features);
-    return std::make_from_tuple<E>(std::move(steps));
+    return from_steps<E>(std::move(steps));
   } else {
     return estimator;
   }
@@ -117,8 +117,7 @@ FoldCopy<FeaturesOf<X>, TargetsOf<Y>> copy_fold(const Inputs<X, Y>& inputs, cons
   const Dataset& data = inputs.data;
   const RowSelection rows = folds.train_selection(fold);
   const VectorXd weights = data.weights != nullptr ? data.weights_of(rows) : VectorXd();
-  if (weights.size() > 0 && sum_of(weights) == 0)
-    reject(data.caller, "the weights of a split's training rows are all zero");
+  if (weights.size() > 0 && sum_of(weights) == 0) reject_weightless_split(data.caller);
   return {rows, inputs.features_of(rows), select_rows(data.y, rows), weights, inputs.features_of(folds.test(fold))};
 }
 

@@ -149,10 +149,10 @@ class Search {
 
   [[nodiscard]] std::vector<CandidatePath> plan_paths(const Scoreboard& board, bool keeps_models) const {
     if constexpr (is_linear) {
-      return paths_of(data_.caller, steps_of_each(candidates_), consecutive(std::ssize(candidates_)), data_.features());
+      return paths_of(data_, steps_of_each(candidates_), consecutive(std::ssize(candidates_)));
     } else {
       if (keeps_models) return {};
-      return E::linear_paths(data_.caller, candidates_, data_.features(), board.needs_probabilities());
+      return E::linear_paths(data_, candidates_, board.needs_probabilities());
     }
   }
 
@@ -201,8 +201,8 @@ class Search {
 
   [[nodiscard]] Model fit_from_summaries(Index candidate, Index fold) {
     std::optional<Model> model;
-    linear_->with_training_set(candidate, fold, [&](TrainingSet& set) {
-      model.emplace(fit_chain<TargetsOf<Y>>(at(candidates_, candidate), set));
+    linear_->with_training_set(candidate, fold, [&](TrainingSet& set, const FittedFeatures& features) {
+      model.emplace(fit_chain<TargetsOf<Y>>(at(candidates_, candidate), set, features));
     });
     return std::move(model).value();
   }

@@ -24,13 +24,15 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
                         Scoreboard& board) {
   const std::string_view caller = board.data().caller;
   if constexpr (Chain<Steps>::is_linear) {
-    const auto train = checked_inputs<Steps>(caller, train_x, train_y, context);
+    const auto train = checked_inputs<std::tuple_element_t<0, Steps>>(caller, train_x, train_y, context);
     const SourcePtr test = source_of(test_x);
-    for (const CandidatePath& path : paths_of(caller, candidates, numbers, train_x.cols())) {
-      TrainingSet set(path.expand(train.data));
+    for (const CandidatePath& path : paths_of(train.data, candidates, numbers)) {
+      FitRows rows(train.data);
+      const MapPtr map = path.features ? path.features->fit({train.data, rows}).map : nullptr;
+      TrainingSet set(train.data.expanded(map.get()));
       const auto scores = [&](const LinearFits& fits, Side side) {
         const Source* x = side == Side::test ? test.get() : train.data.x;
-        return evaluate(fits, path.expand({.caller = caller, .x = x}), consecutive(x->rows()));
+        return evaluate(fits, {.caller = caller, .x = x, .feature_map = map.get()}, consecutive(x->rows()));
       };
       solve_and_score(path, set, fold, nullptr, board, scores,
                       [](const LinearFits&, Side) { return std::vector<SquaredErrors>(); });
@@ -47,7 +49,7 @@ void score_shared_steps(const std::vector<Steps>& candidates, IndexSpan numbers,
       board.attempt(fold, tail_numbers, [&] {
         const auto head =
             fit_transformer(caller, std::get<0>(at(candidates, group.front())), train_x, train_y, context.weights);
-        check_transform_fits(caller, head, train_x.rows() + test_x.rows(), context.memory_limit);
+        check_transform_memory(caller, head, train_x.rows() + test_x.rows(), context.memory_limit);
         const MatrixXd train_z = head.transform(train_x).template cast<double>();
         const MatrixXd test_z = head.transform(test_x).template cast<double>();
         check_result(caller, "transform", test_z, test_x.rows(), train_z.cols());

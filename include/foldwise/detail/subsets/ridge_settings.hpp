@@ -15,12 +15,13 @@ struct RidgeSettings {
 template <class E>
 std::optional<RidgeSettings> ridge_settings([[maybe_unused]] const E& estimator) {
   using Steps = StepsOf<E>;
-  if constexpr (Chain<Steps>::is_linear && requires(const LastOf<Steps>& last) { last.ridge_alpha(); } &&
-                (last_index<Steps> == 0 ||
-                 requires { requires std::tuple_element_t<0, Steps>::treats_columns_apart; })) {
+  if constexpr (Chain<Steps>::is_linear && !Chain<Steps>::expands &&
+                requires(const LastOf<Steps>& last) { last.ridge_alpha(); } && (last_index<Steps> == 0 || requires {
+                  requires std::tuple_element_t<0, Steps>::treats_columns_apart;
+                })) {
     const Steps steps = steps_of(estimator);
     return RidgeSettings{last_of(steps).ridge_alpha(), last_of(steps).fit_intercept,
-                         path_without_candidates(steps, 0).fit_map};
+                         path_without_candidates(steps).fit_map};
   } else {
     return std::nullopt;
   }

@@ -19,7 +19,7 @@ class SubsetFolds {
                                          const RidgeSettings& settings, Index most) {
     auto result = std::make_unique<SubsetFolds>(
         scorer, spread(data, data.weighted({folds.tested().begin(), folds.tested().end()})));
-    const auto shared = suits_moments(data, folds.train_size(0)) ? FoldSummaries::of(data, folds) : nullptr;
+    const auto shared = suits_moments(data, folds.train_size(0)) ? FoldSummaries::compute(data, folds) : nullptr;
     for (Index fold = 0; fold < folds.count(); ++fold) {
       const Indices test = data.weighted({folds.test(fold).begin(), folds.test(fold).end()});
       if (test.empty()) continue;

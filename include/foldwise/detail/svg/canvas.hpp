@@ -116,6 +116,11 @@ class Canvas {
          anchor, "\"", attributes.empty() ? "" : " ", attributes, ">", xml_escaped(words), "</text>"});
   }
 
+  /// Draws a whole document with its top left at `corner`.
+  void place(Pixel corner, const std::string& document) {
+    add({R"-(<g transform="translate()-", coordinates(corner), R"-()">)-", document, "</g>"});
+  }
+
   /// Until `end_clip`, only what is inside the rectangle shows.
   void begin_clip(Pixel corner, Pixel size) {
     add({R"(<svg x=")", corner.x, R"(" y=")", corner.y, R"(" width=")", size.x, R"(" height=")", size.y,

@@ -31,8 +31,10 @@ struct Chart {
   std::string y_label;
   std::vector<Series> series = {};  ///< The first lies on top.
   ReferenceLine reference = {};
-  Values failures = {};  ///< Places on the horizontal axis that have no result.
-  Extent y_extent = {};  ///< What the vertical axis should cover.
+  Values failures = {};                   ///< Places on the horizontal axis that have no result.
+  Extent y_extent = {};                   ///< What the vertical axis should cover.
+  Values rug = {};                        ///< Places on the horizontal axis where the data lie.
+  std::vector<std::string> x_names = {};  ///< If given, they label the positions 0, 1, 2, ... of that axis.
   bool x_is_log = false;
   bool y_is_log = false;
 };
@@ -81,6 +83,7 @@ inline Scale horizontal_scale(std::string_view caller, const Chart& chart) {
       if (x != 0 || !chart.x_is_log) extent.include(x);
     }
   }
+  if (!chart.x_names.empty()) return {-0.5, to_double(std::ssize(chart.x_names)) - 0.5};
   Scale scale = Scale::around(extent, chart.x_is_log, 0.03);
   scale.has_zero = has_zero && chart.x_is_log;
   scale.is_whole = is_whole;

@@ -75,6 +75,16 @@ inline std::string axis_label(std::string_view name, double offset, double room)
   return shortened(name, room - text_width(suffix)) + suffix;
 }
 
+/// Labels as many of the positions 0, 1, 2, ... as have room on `length` pixels.
+inline Ticks named_ticks(const std::vector<std::string>& names, double length) {
+  const double each = length / to_double(std::ssize(names));
+  const auto stride = static_cast<Index>(std::ceil(36 / each));
+  Ticks ticks;
+  for (Index k = 0; k < std::ssize(names); k += stride)
+    ticks.marks.push_back({to_double(k), shortened(at(names, k), each * to_double(stride) - 2)});
+  return ticks;
+}
+
 inline void draw_axes(Canvas& canvas, const PlotArea& area, const Ticks& x_ticks, const Ticks& y_ticks) {
   std::string grid;
   for (const Tick& tick : x_ticks.marks) {
@@ -113,6 +123,10 @@ inline void draw_data(Canvas& canvas, const PlotArea& area, const Chart& chart) 
   for (std::size_t k = all.size(); k-- > 0;) draw_line(canvas, area, all[k]);
   canvas.end_clip();
 
+  std::string rug;
+  for (const double x : chart.rug) rug += polyline({{area.x(x), area.bottom()}, {area.x(x), area.bottom() - 7}});
+  canvas.stroke("rug", rug, {}, 0.5);
+
   if (!is_nan(reference.x) && area.shows(reference.y)) {
     const std::string centre = coordinates({area.x(reference.x), area.y(reference.y)});
     canvas.stroke("winner", join({"M", centre, "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0"}), {reference.pen.colour, 1.5});
@@ -144,7 +158,8 @@ inline std::string draw_chart(std::string_view caller, const Chart& chart, const
   for (const Tick& tick : y_ticks.marks) widest = std::max(widest, text_width(tick.label));
   area.left = std::ceil(edge + 30 + widest);
   area.width = width - 2 * edge - area.left;
-  const Ticks x_ticks = area.x_scale.ticks(area.width, true);
+  const Ticks x_ticks =
+      chart.x_names.empty() ? area.x_scale.ticks(area.width, true) : named_ticks(chart.x_names, area.width);
 
   Canvas canvas(options.width, options.height,
                 options.title.empty() ? join({y_name, " against ", x_name}) : options.title);

@@ -2,7 +2,8 @@
 
 #include <foldwise/detail/algebra/householder.hpp>
 #include <foldwise/detail/base/checks.hpp>
-#include <foldwise/detail/data/dense_columns.hpp>
+#include <foldwise/detail/base/parallel_for.hpp>
+#include <foldwise/detail/data/make_columns.hpp>
 #include <foldwise/extending/training_set.hpp>
 
 namespace foldwise::detail {
@@ -106,12 +107,12 @@ class CentredProblem {
   /// Whether `root()` would make a large sparse matrix dense.
   [[nodiscard]] bool root_is_too_dense() const {
     const Index p = std::ssize(varying_);
-    return data().sparse() != nullptr && !is_small(std::min(rows(), p), p);
+    return data().is_sparse() && !is_small(std::min(rows(), p), p);
   }
 
   /// Whether a dense matrix of this shape is modest beside a sparse X.
   [[nodiscard]] bool is_small(Index height, Index width) const {
-    return height * width <= std::max(always_small_, data().sparse()->nonzeros() / 2);
+    return height * width <= std::max(always_small_, data().nonzeros() / 2);
   }
 
   /// At most `most` of the training rows, evenly spaced.
@@ -125,7 +126,7 @@ class CentredProblem {
   /// the rows needs this, or the column would be nearly a multiple of the intercept's. `gram` and `root` are invalid
   /// afterwards.
   void centre_on_typical_rows() {
-    if (!fit_intercept_ || rows() < 4 || (data().sparse() != nullptr && !is_small(rows(), features()))) return;
+    if (!fit_intercept_ || rows() < 4 || (data().is_sparse() && !is_small(rows(), features()))) return;
     const Indices sample = spread_rows(15);
     const Index count = std::ssize(sample);
     MatrixXd values(count, std::ssize(varying_));

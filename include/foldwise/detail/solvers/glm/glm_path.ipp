@@ -12,7 +12,7 @@ namespace foldwise::detail {
 inline bool are_plainly_independent(const CentredProblem& problem, IndexSpan features) {
   constexpr Index most_features = 500;
   const Index p = std::ssize(features);
-  if (problem.rows() <= p || p > most_features || problem.data().sparse() != nullptr) return false;
+  if (problem.rows() <= p || p > most_features || problem.data().is_sparse()) return false;
   const Indices sample = problem.spread_rows(2 * p + 50);
   const Index count = std::ssize(sample);
   MatrixXd rows(count, p);
@@ -101,7 +101,7 @@ inline std::optional<LinearFits> solve_glm_in_row_space(const CentredProblem& pr
       settings.l1_ratio == 0 && !settings.positive && settings.penalty_factors.empty() && alphas.back() > 0;
   constexpr Index most_rows = 2000;  // beyond this, A A' costs more than the passes that it saves
   if (!is_plain_ridge || std::ssize(problem.varying()) < 2 * n || n > most_rows ||
-      (data.sparse() != nullptr && !problem.is_small(2 * n, 2 * n)))
+      (data.is_sparse() && !problem.is_small(2 * n, 2 * n)))
     return std::nullopt;
   const VectorXd ones = filled(n, 1);
   MatrixXd r = problem.unweighted_columns().row_gram();

@@ -72,7 +72,7 @@ class GlmSolver {
 
   void solve_screened(const VectorXd& null_correlations) {
     // With sparse X, checking every feature costs little beside solving again for one that was missed.
-    const bool is_sparse = problem_.data().sparse() != nullptr;
+    const bool is_sparse = problem_.data().is_sparse();
     Screening screening(problem_, penalty_, null_correlations);
     is_near_bound_.assign(to_size(problem_.features()), 0);
     while (path_.size() < alphas_.size()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/data/banded_moments.hpp>
 #include <foldwise/detail/solvers/common/centred_problem.hpp>
 
 namespace foldwise::detail {
@@ -14,7 +15,7 @@ class RowBlocks {
       : problem_(problem),
         features_(std::move(features)),
         rows_(problem.set().row_indices()),
-        sparse_(problem.data().sparse() != nullptr ? &problem.unweighted_columns() : nullptr),
+        sparse_(problem.data().is_sparse() ? &problem.unweighted_columns() : nullptr),
         height_(sparse_ != nullptr
                     ? rows()
                     : std::min(rows(), width() > 1000 ? 384 : std::clamp<Index>(32768 / width() / 48 * 48, 96, 960))),
@@ -41,7 +42,10 @@ class RowBlocks {
   }
 
   [[nodiscard]] double gram_nanoseconds() const {
-    if (is_sparse()) return 8 * to_double(problem_.data().sparse()->nonzeros()) + entries() * to_double(width()) / 4;
+    if (has_cheap_moments())
+      return to_double(rows()) * problem_.data().layout().nanoseconds_per_row() +
+             8 * square(to_double(problem_.features()));
+    if (is_sparse()) return 8 * to_double(problem_.data().nonzeros()) + entries() * to_double(width()) / 4;
     return entries() * (1.5 + product_nanoseconds(to_double(width()) / 2));
   }
 
@@ -91,6 +95,7 @@ class RowBlocks {
 
   /// Returns [X 1]' diag(weights) [X 1], for weights that are not negative.
   [[nodiscard]] MatrixXd gram(const VectorXd& weights) const {
+    if (has_cheap_moments()) return gram_from_moments(weights);
     const VectorXd roots = square_roots(weights);
     const auto add_block = [&](Index index, View sum, Scratch& scratch) {
       const ConstView block = dense_block(index, scratch);
@@ -111,7 +116,7 @@ class RowBlocks {
   [[nodiscard]] double intercept() const { return problem_.fit_intercept() ? 1 : 0; }
 
   [[nodiscard]] double entries() const {
-    const double density = is_sparse() ? to_double(problem_.data().sparse()->nonzeros()) /
+    const double density = is_sparse() ? to_double(problem_.data().nonzeros()) /
                                              to_double(problem_.data().rows() * (problem_.features() + 1))
                                        : 1;
     return density * to_double(rows() * width());
@@ -130,6 +135,41 @@ class RowBlocks {
     const View block = scratch.block(height(index), width());
     read(index, block);
     return block;
+  }
+
+  /// Whether X is a tall table, whose products are best summed row by row for all the features at once.
+  [[nodiscard]] bool has_cheap_moments() const {
+    const Dataset& data = problem_.data();
+    if (!is_sparse() || !problem_.is_small(data.features(), data.features())) return false;
+    return (data.is_banded() || (suits_moments(data, rows()) && 4 * width() > data.features())) &&
+           data.layout().is_sparse;
+  }
+
+  [[nodiscard]] MatrixXd gram_from_moments(const VectorXd& weights) const {
+    VectorXd by_row = filled(problem_.data().rows(), 0);
+    for (Index i = 0; i < rows(); ++i) by_row[at(rows_, i)] = std::max(weights[i], std::numeric_limits<double>::min());
+    Dataset reweighted = problem_.data();
+    reweighted.weights = &by_row;
+    const MomentSummary moments = std::move(banded_moments(reweighted, {&rows_, 1}).front());
+    const Centring& centring = problem_.centring();
+    const Index m = width() - 1;
+    const VectorXd scales = select(centring.scale, features_);
+    VectorXd means = filled(m + 1, intercept());
+    for (Index k = 0; k < m; ++k) {
+      const Index j = at(features_, k);
+      means[k] = ((moments.centre.origin[j] - centring.origin[j]) + (moments.centre.offset[j] - centring.offset[j])) *
+                 scales[k];
+    }
+    MatrixXd result = zeros(m + 1, m + 1);
+    for (Index k = 0; k <= m; ++k) {
+      for (Index l = k; l < m; ++l) {
+        const auto [low, high] = std::minmax(at(features_, k), at(features_, l));
+        result(l, k) = moments.scatter.values(high, low) * scales[k] * scales[l];
+      }
+      add_scaled(&result(k, k), moments.centre.weight * means[k], &means[k], m + 1 - k);
+    }
+    mirror_lower(result);
+    return result;
   }
 
   [[nodiscard]] MatrixXd sparse_gram(const VectorXd& roots) const {

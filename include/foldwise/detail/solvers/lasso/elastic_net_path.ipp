@@ -10,7 +10,7 @@ FOLDWISE_ENTRY LinearFits elastic_net_path(const TrainingSet& set, const Elastic
   // Moments cost as much as p / 16 passes over the rows, or far less with the widest kernel, and a fit without them
   // takes a few passes per batch.
   const Index few_features = widest_kernel() == Kernel::avx512 ? 200 : 64;
-  if (set.features() <= few_features + 24 * std::ssize(alphas)) prefer_moments(set);
+  if (set.data().is_banded() || set.features() <= few_features + 24 * std::ssize(alphas)) prefer_moments(set);
   const CentredProblem problem(set, settings.fit_intercept, settings.penalty_factors);
   // With no penalty the solution need not be unique, and least squares chooses the minimum norm.
   auto penalised = alphas;

@@ -198,7 +198,7 @@ class ElasticNetSolver {
     const Index old_size = std::ssize(working_.features);
     const Index size = old_size + std::ssize(fresh);
     // A factor costs the cube of its size, whereas a sweep over a large sparse X costs only its entries.
-    const bool sweeps_are_cheap = problem_.data().sparse() != nullptr && problem_.features() > 1500;
+    const bool sweeps_are_cheap = problem_.data().is_sparse() && problem_.features() > 1500;
     if (size > (sweeps_are_cheap ? 512 : 4096)) return false;
     for (const Index j : fresh) {
       at(slot_of_, j) = std::ssize(working_.features);

@@ -92,7 +92,7 @@ class TiedMinima {
 
   /// Whether so many coordinates can be factored quickly. Beyond that, only repeated columns are recognised as tied.
   [[nodiscard]] bool can_factor(Index coordinates) const {
-    return coordinates <= (problem_.data().sparse() != nullptr ? 1000 : 4096);
+    return coordinates <= (problem_.data().is_sparse() ? 1000 : 4096);
   }
 
   [[nodiscard]] double length(Index coordinate) const { return problem_.norms()[coordinate / outputs_]; }

@@ -25,7 +25,7 @@ inline bool deserves_refinement(const CentredProblem& problem, const RidgeSystem
   // A fold or a path needs ten digits, whereas a single fit should lose no more than two.
   if (digits == Digits::enough_to_score || fits.size() > problem.targets())
     return system.error_rate() > 1e-10 && elements <= affordable_elements;
-  if (problem.data().sparse() != nullptr && !problem.is_small(problem.rows(), system.size())) return false;
+  if (problem.data().is_sparse() && !problem.is_small(problem.rows(), system.size())) return false;
   return elements <= cheap_elements || system.condition() > 200 || intercept_cancels(problem, fits, column);
 }
 

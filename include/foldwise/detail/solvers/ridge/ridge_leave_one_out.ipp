@@ -1,3 +1,4 @@
+#include <foldwise/detail/solvers/ridge/imputed_leave_one_out.hpp>
 #include <foldwise/detail/solvers/ridge/ridge_path.hpp>
 #include <foldwise/detail/solvers/ridge/scaled_leave_one_out.hpp>
 
@@ -101,6 +102,10 @@ struct LeaveOneOutBand {
 };
 
 FOLDWISE_ENTRY void ridge_leave_one_out(const LeaveOneOutRequest& request, bool fit_intercept) {
+  if (const FeatureMap* map = request.set.data().feature_map; map != nullptr && !map->mean_fills().empty()) {
+    if (ImputedLeaveOneOut::suits(request)) ImputedLeaveOneOut(request, fit_intercept, map->mean_fills()).run();
+    return;
+  }
   const bool is_scaled = request.fit_map != nullptr;
   prefer_moments(request.set);
   const CentredProblem problem(request.set, fit_intercept);
@@ -109,7 +114,7 @@ FOLDWISE_ENTRY void ridge_leave_one_out(const LeaveOneOutRequest& request, bool 
                3 * bytes_of(std::min<Index>(problem.rows(), 768) + std::min(problem.rows(), problem.features()),
                             std::ssize(request.alphas) * problem.targets()),
                problem.data().memory_limit);
-  const RidgeSystem system(problem, request.alphas.back());
+  const RidgeSystem system(problem, request.alphas.back(), is_scaled);
   if (system.form() == RidgeSystem::Form::none) return;
   // Choosing nodes has a fixed cost, which only enough rows repay. Behind a scaler, a row takes far more work.
   const bool interpolate = problem.rows() * system.size() * (is_scaled ? 16 : 1) > 50'000;

@@ -33,8 +33,10 @@ class RidgeSystem {
   enum class Form : std::uint8_t { primal, dual, reduced, none };
 
   /// The form is `none` if each of the others would make a large sparse matrix dense.
-  RidgeSystem(const CentredProblem& problem, double smallest_alpha) : problem_(problem), features_(problem.varying()) {
-    if (form_products() && is_well_conditioned(smallest_alpha)) return;
+  /// Unless `keeps_null_space`, M + alpha may be wrong on the null space of A, in which no solution and no row lies.
+  RidgeSystem(const CentredProblem& problem, double smallest_alpha, bool keeps_null_space = false)
+      : problem_(problem), features_(problem.varying()) {
+    if (form_products(keeps_null_space) && is_well_conditioned(smallest_alpha)) return;
     if (problem.root_is_too_dense()) {
       form_ = Form::none;
       return;
@@ -105,17 +107,18 @@ class RidgeSystem {
   }
 
   /// Forms M and b for the primal or the dual, whichever is smaller. Returns false if M would be too large.
-  bool form_products() {
+  bool form_products(bool keeps_null_space) {
     const Index p = std::ssize(features_);
     const Index n = problem_.rows();
     if (problem_.set().suits_moments()) {
       const MatrixXd products = problem_.gram(problem_.with_targets(features_));
       matrix_ = to_matrix(view(products).block(0, 0, p, p));
       right_side_ = to_matrix(view(products).block(0, p, p, problem_.targets()));
+      if (!keeps_null_space && problem_.data().is_sparse() && problem_.fit_intercept()) lift_partitions_of_unity();
       return true;
     }
     const Index side = std::min(n, p);
-    if (problem_.data().sparse() != nullptr && !problem_.is_small(side, side)) return false;
+    if (problem_.data().is_sparse() && !problem_.is_small(side, side)) return false;
     check_memory(problem_.data().caller, "the products of the features", 3 * bytes_of(side, side),
                  problem_.data().memory_limit);
     right_side_ = problem_.read(problem_.target_columns());
@@ -135,6 +138,36 @@ class RidgeSystem {
     for (Index j = 0; j < n; ++j)
       add_scaled(&matrix_(j, j), centring_eigenvalue_ / problem_.weight() * roots[j], &roots[j], n - j);
     mirror_lower(matrix_);
+    return true;
+  }
+
+  /// The levels of a category sum to 1 in every row, as do the splines of a column. Once centred, such features give M
+  /// an eigenvalue of zero, and would send a small alpha to QR. Raising that eigenvalue changes no solution.
+  void lift_partitions_of_unity() {
+    // Our own steps give exact partitions. In the caller's columns, only rounding error may pass for zero.
+    const double tolerance = problem_.data().feature_map != nullptr ? 1e-11 : 1e-14;
+    const auto mean = [&](Index k) { return problem_.set().summary().mean(at(features_, k)); };
+    for (Index first = 0; first < size(); ++first) {
+      double total = 0;
+      Index end = first;
+      while (end < size() && mean(end) > 0 && total < 1 - 1e-10) total += mean(end++);
+      if (std::abs(total - 1) <= 1e-10 && lift_if_null(first, end - first, tolerance)) first = end - 1;
+    }
+  }
+
+  /// Adds a multiple of v v' to M if v' M v vanishes, where A v is the sum of `count` raw features from `first` on.
+  bool lift_if_null(Index first, Index count, double tolerance) {
+    const View block = view(matrix_).block(first, first, count, count);
+    VectorXd v = select(problem_.centring().scale, slice(features_, first, count));
+    for (double& element : v) element = 1 / element;
+    double terms = 0;
+    double steepness = 0;  // This is the greatest eigenvalue of v v', once M has a unit diagonal.
+    for (Index k = 0; k < count; ++k) {
+      terms += square(v[k]) * block(k, k);
+      steepness += square(v[k]) / block(k, k);
+    }
+    if (!(std::abs(dot(v, product(block, v))) <= tolerance * terms)) return false;
+    for (Index k = 0; k < count; ++k) add_scaled(block.column(k), v[k] / steepness, v.data(), count);
     return true;
   }
 

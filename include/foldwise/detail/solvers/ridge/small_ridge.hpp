@@ -13,7 +13,7 @@ class SmallRidge {
   /// Empty if the problem is not of this kind, or if anything in it calls for the general solver's care.
   static std::optional<LinearFits> solve(const TrainingSet& set, bool fit_intercept, double alpha) {
     const Dataset& data = set.data();
-    if (data.weights != nullptr || data.feature_map != nullptr || data.sparse() != nullptr || data.targets() != 1 ||
+    if (data.weights != nullptr || data.feature_map != nullptr || data.is_sparse() || data.targets() != 1 ||
         set.has_moments() || !set.map().is_identity() || data.columns() >= most_columns ||
         set.rows() * (data.columns() + 2) > most_elements || !doubled_precision_works())
       return std::nullopt;

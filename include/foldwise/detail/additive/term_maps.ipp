@@ -1,0 +1,85 @@
+#include <foldwise/detail/additive/term_maps.hpp>
+#include <foldwise/detail/base/parallel_for.hpp>
+#include <foldwise/detail/features/combine_maps.hpp>
+#include <foldwise/detail/features/quantiles.hpp>
+#include <foldwise/preprocessing/mean_imputer.hpp>
+#include <foldwise/preprocessing/one_hot_encoder.hpp>
+#include <foldwise/preprocessing/spline_features.hpp>
+
+namespace foldwise::detail {
+
+FOLDWISE_ENTRY MapPtr term_map(const AdditiveTerm& term) {
+  using enum AdditiveTerm::Shape;
+  if (term.shape == category) return OneHotEncoding({{term.knots, term.has_other}}).feature_map();
+  if (term.knots.size() < 2) reject("AdditiveModel", "a numeric term needs two knots, but has ", term.knots.size());
+  const double range = term.knots.back() - term.knots.front();
+  MapPtr curve = term.shape == smooth ? SplineBasis({term.knots}, 3).feature_map()
+                                      : affine_columns(1, {filled(1, term.fill), filled(1, range > 0 ? 1 / range : 0)});
+  if (term.has_other) curve = stack(2, {{{0}, curve}, {{1}, identity_map(1)}});
+  return compose(Imputation(filled(1, term.fill), Indices(term.has_other ? 1 : 0, 0)).feature_map(), curve);
+}
+
+inline MapPtr stack_terms(const std::vector<AdditiveTerm>& terms) {
+  std::vector<StackPart> parts(terms.size());
+  for (Index j = 0; j < std::ssize(terms); ++j) at(parts, j) = {{j}, term_map(at(terms, j))};
+  return stack(std::ssize(terms), std::move(parts));
+}
+
+FOLDWISE_ENTRY TermFeatures::TermFeatures(const std::vector<AdditiveTerm>& terms)
+    : MappedStep("AdditiveModel", stack_terms(terms)) {}
+
+/// `count` quantiles, from the least value to the greatest, of values that ascend.
+inline std::vector<double> even_quantiles(const std::vector<double>& ascending, Index count) {
+  std::vector<double> shares(to_size(count));
+  for (Index k = 0; k < count; ++k) at(shares, k) = to_double(k) / to_double(count - 1);
+  return interpolate_ranks(shares, to_double(std::ssize(ascending)),
+                           [&](double rank) { return at(ascending, static_cast<Index>(rank)); });
+}
+
+/// The knots are quantiles of the distinct values, so that a value which most rows share does not use them up.
+inline void choose_numeric_term(VectorXd column, Index knots, AdditiveTerm& term) {
+  constexpr Index most_sampled = 8192;
+  constexpr Index least_for_a_curve = 5;
+  double* end = std::remove_if(column.data(), column.data() + column.size(), [](double x) { return is_nan(x); });
+  const Index count = end - column.data();
+  term.has_other = count < column.size();
+  std::vector<double> values{0};
+  if (count > 0) {
+    const auto [least, greatest] = std::minmax_element(column.data(), end);
+    values = {*least, *greatest};
+  }
+  const Index sampled = std::min(count, most_sampled);
+  for (Index k = 0; k < sampled; ++k) values.push_back(column[count * k / sampled]);
+  std::sort(values.begin(), values.end());
+  term.rug = even_quantiles(values, 101);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  term.fill = values[values.size() / 2];
+  const bool is_smooth = std::ssize(values) >= least_for_a_curve;
+  term.shape = is_smooth ? AdditiveTerm::Shape::smooth : AdditiveTerm::Shape::line;
+  term.knots = even_quantiles(values, is_smooth ? std::min(knots, std::ssize(values)) : 2);
+  if (is_smooth) term.knots.erase(std::unique(term.knots.begin(), term.knots.end()), term.knots.end());
+}
+
+/// Only the commonest levels get effects of their own, since tuning takes the cube of their number.
+inline void choose_levels(const LevelCounts& seen, AdditiveTerm& term) {
+  constexpr Index most_levels = 1000;
+  term.has_other = std::ssize(seen.codes) > most_levels;
+  const double rare_count = term.has_other ? at(seen.counts, at(descending_order(seen.counts), most_levels)) : 0;
+  for (std::size_t k = 0; k < seen.codes.size(); ++k) {
+    if (seen.counts[k] > rare_count) term.knots.push_back(seen.codes[k]);
+  }
+}
+
+FOLDWISE_ENTRY std::vector<AdditiveTerm> choose_terms(const StepData& data, std::vector<AdditiveTerm> terms,
+                                                      Index knots) {
+  const double work = to_double(data.width()) * 20 * to_double(std::ssize(data.rows()));
+  parallel_for(data.width(), threads_for(data.width(), work), [&](Index j, Index /*worker*/) {
+    const StepData column = data.only({&j, 1});
+    if (at(terms, j).shape == AdditiveTerm::Shape::category)
+      return choose_levels(column.levels().front(), at(terms, j));
+    choose_numeric_term(column.matrix(Allowed::missing), knots, at(terms, j));
+  });
+  return terms;
+}
+
+}  // namespace foldwise::detail
