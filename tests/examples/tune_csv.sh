@@ -6,6 +6,7 @@ export LC_ALL=C
 
 program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 data=$(cd "$2" && pwd)
+fixtures=$(cd "$(dirname "$0")/../fixtures/models" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -69,14 +70,14 @@ near "$(awk "BEGIN { print $(value_of side=south) - $(value_of side=north) }")" 
 near "$(awk "BEGIN { print $(value_of '(intercept)') + $(value_of side=north) }")" 7
 for picture in validation_curve learning_curve test_predictions; do says "</svg>" "pictures/$picture.svg"; done
 
-# Other columns in another order, no target, and gaps: 20 of the 60 were in the south, and the areas sum to 290.
+# Other columns in another order, no target, and gaps: the areas sum to 290, and no side is halfway between the two.
 printf '%s\n' 'side;Distance;remark;area' 'south;500;"a, ""b""";2,5' 'north;0;=1+1;' ';0;007;0' >new.csv
 run new.csv --model houses.json
 says predicted_price
 says "area is missing in 1 row" err
 near "$(cell 1 1)" 23.5
 near "$(cell 2 1)" 21.5
-near "$(cell 3 1)" 10.3333333
+near "$(cell 3 1)" 12
 run new.csv --model houses.json --keep remark
 says '"a, ""b""",'
 says "\"'=1+1\","
@@ -159,7 +160,27 @@ near "$(value_of weight)" "$(awk -F , 'NR > 1 { n++; x += $3; y += $1; xx += $3 
 run "$data/auto_mpg.csv" --target mpg --degree 2
 says "Left out name"
 says "horsepower is missing in 6 rows"
-says "of degree 2"
+says "additive"
+
+# A wave is beyond any cubic. The saved winner must come back whatever its kind, as must a model with expanded levels.
+generate x,y 400 'print i / 20, sin(i / 20)' >wave.csv
+run wave.csv --target y --save wave.json --pictures wave
+says "The winner is the additive model"
+says 'class="rug"' wave/terms.svg
+printf 'x\n8\n' >new.csv
+run new.csv --model wave.json
+near "$(cell 1 1)" 0.98936 0.01
+printf 'x,side\n2,south\n' >new.csv
+run new.csv --model "$fixtures/tune_csv.json"
+near "$(cell 1 1)" 23
+
+# y is x in the rows that count three times and x + 4 in the others, so the weighted line is x + 1.
+generate w,x,y 80 'x = int((i + 1) / 2); print i % 2 ? 3 : 1, x, x + (i % 2 ? 0 : 4)' >weighted.csv
+run weighted.csv --target y --weights w --degree 1
+says "from 1 column"
+near "$(awk "BEGIN { print $(value_of '(intercept)') + 20.5 * $(value_of x) }")" 21.5 1e-5
+sed '3s/^1/-1/' weighted.csv >negative.csv
+refuses 'line 3, column "w": a weight must not be negative' negative.csv --target y --weights w
 
 # An ambiguous file: 1.001 is a thousand and one, or about one.
 generate 'x;y' 20 'print sprintf("%d.001;%d", i, 2 * (1000 * i + 1))' >ambiguous.csv

@@ -1,6 +1,7 @@
 #include <foldwise/extending/fast_paths.hpp>
 
 #include "support/compare.hpp"
+#include "support/errors.hpp"
 #include "support/problems.hpp"
 #include "support/test.hpp"
 
@@ -17,9 +18,9 @@ struct Leading {
   bool operator==(const Leading&) const = default;
 
   [[nodiscard]] fw::LinearModel fit(const MatrixXd& X, const VectorXd& y) const {
-    const fw::LinearModel narrow = fw::OLS{}.fit(MatrixXd(X.leftCols(features)), y);
+    const fw::LinearModel narrow = fw::OLS{}.fit(MatrixXd(X.leftCols(std::min<Index>(features, X.cols()))), y);
     VectorXd w = VectorXd::Zero(X.cols());
-    w.head(features) = narrow.coefficients();
+    w.head(narrow.coefficients().size()) = narrow.coefficients();
     return {w, narrow.intercept()};
   }
 
@@ -100,22 +101,53 @@ TEST_CASE("A leave-one-out formula is used only where it leaves the row out of e
   CHECK(fw::check_estimator(scaled).passed());
 }
 
+TEST_CASE("A path's order says which candidate is the simpler") {
+  Problem problem = make_problem();
+  const auto search = fw::grid_search(std::vector<Leading>{{7}, {5}, {6}}, problem.X, problem.y, fw::KFold{});
+  CHECK(fw::detail::simpler(Leading{5}, Leading{6}));
+  CHECK(search.best_estimator().features == 5);
+}
+
+/// It forgets that the intercept is not a coefficient.
+struct TooLong : Proportional {
+  using fast_paths_of = TooLong;
+  [[nodiscard]] static fw::LinearFits solve(const fw::TrainingSet& set) {
+    return {MatrixXd::Zero(set.features() + 1, 1), VectorXd::Zero(1)};
+  }
+  static void leave_one_out(const fw::LeaveOneOutRequest& request) {
+    request.deliver(request.set.copy_rows().indices, 0, MatrixXd::Zero(request.set.rows(), 1));
+  }
+};
+
+TEST_CASE("A fast path that breaks its contract is refused") {
+  const Problem problem = make_problem({.weighted = true});
+  check_rejects([&] { return fw::cross_validate(TooLong{}, problem.X, problem.y, fw::KFold{}); },
+                {"6 rows of coefficients", "5 features"});
+  check_rejects([&] { return fw::cross_validate(TooLong{}, problem.X, problem.y, fw::LeaveOneOut{}); },
+                {"delivered 60 x 1"});
+  check_rejects(
+      [&] {
+        return fw::cross_validate(Proportional{}, problem.X, problem.y, fw::LeaveOneOut{},
+                                  {.weights = problem.weights});
+      },
+      {"no fit(X, y, weights)"});
+}
+
 /// The absolute values of the inputs, as a step that shares the pass over the data.
 struct Magnitudes {
   struct Map final : fw::detail::FeatureMap {
-    explicit Map(Index columns) : width(columns) {}
-    [[nodiscard]] Index inputs() const override { return width; }
-    [[nodiscard]] Index size() const override { return width; }
-    [[nodiscard]] Index leading_inputs() const override { return 0; }
-    [[nodiscard]] bool starts_with(const FeatureMap& other) const override {
-      return dynamic_cast<const Map*>(&other) != nullptr;
-    }
-    void make_columns(fw::detail::ConstView x, fw::detail::IndexSpan features, fw::detail::View block) const override {
+    explicit Map(Index columns) : FeatureMap(columns, columns) {}
+    void make_columns(fw::detail::ReadInputs read, fw::detail::IndexSpan features,
+                      fw::detail::View block) const override {
+      read(features, block);
       for (Index j = 0; j < block.cols; ++j) {
-        for (Index i = 0; i < block.rows; ++i) block(i, j) = std::abs(x(i, fw::detail::at(features, j)));
+        for (Index i = 0; i < block.rows; ++i) block(i, j) = std::abs(block(i, j));
       }
     }
-    Index width;
+    [[nodiscard]] double value(fw::detail::ReadInput input, Index j) const override { return std::abs(input(j)); }
+    [[nodiscard]] std::vector<fw::Column> describe(const std::vector<fw::Column>& inputs) const override {
+      return inputs;
+    }
   };
 
   struct Fitted {

@@ -56,9 +56,10 @@ auto select_features(SubsetOrder order, const E& estimator, const X& x, const Y&
     const auto narrow = checked_inputs<E>(caller, columns, inputs.y, data.context());
     return Search(std::vector<E>(1, for_features(data, estimator, features)), narrow, folds).score(scorings).front();
   };
-  SubsetScores scores =
-      score_subsets(order, data, folds, *scorings.front().scorer,
-                    {Chain<StepsOf<E>>::is_linear, ThreadSafe<E>, ridge_settings(estimator), score}, options);
+  SubsetScores scores = score_subsets(order, data, folds, *scorings.front().scorer,
+                                      {Chain<StepsOf<E>>::is_linear && Chain<StepsOf<E>>::has_fixed_features,
+                                       ThreadSafe<E>, ridge_settings(estimator), score},
+                                      options);
   const Indices features = scores.best_features();
   auto model = fit_on_all_rows(for_features(data, estimator, features), take_block(x, *data.x, rows, features),
                                inputs.y, data, folds);

@@ -12,7 +12,7 @@ class ColumnSummary {
       : summary_(std::move(summary)),
         features_(features),
 
-        uncancelled_(std::sqrt(std::clamp(2 * (1 - summary_.centre.heaviest / weight()), 0.0, 1.0))) {}
+        rounding_factor_(std::sqrt(std::clamp(2 * (1 - summary_.centre.heaviest / weight()), 0.0, 1.0))) {}
 
   [[nodiscard]] Index size() const { return features_; }
   [[nodiscard]] double weight() const { return summary_.centre.weight; }
@@ -21,7 +21,7 @@ class ColumnSummary {
   [[nodiscard]] double variance(Index j) const { return summary_.scatter.values[j] / weight(); }
   /// A bound on the typical error that rounding to double left in a value.
   [[nodiscard]] double rounding(Index j) const {
-    return detail::epsilon * std::max(uncancelled_ * std::abs(mean(j)), std::sqrt(variance(j)));
+    return detail::epsilon * std::max(rounding_factor_ * std::abs(mean(j)), std::sqrt(variance(j)));
   }
   /// Whether the column varies by no more than rounding.
   [[nodiscard]] bool is_constant(Index j) const { return std::sqrt(variance(j)) <= rounding(j) / 2; }
@@ -32,7 +32,7 @@ class ColumnSummary {
   detail::SquareSummary summary_;
   Index features_;
 
-  double uncancelled_;  ///< Centring cancels the error of a row that has nearly all the weight.
+  double rounding_factor_;  ///< It is near 0 if one row has nearly all the weight, since centring cancels its error.
 };
 
 }  // namespace foldwise

@@ -12,7 +12,7 @@ struct AlphaRange {
   double largest = 1;
   double least = 1e-3;
   /// A far smaller alpha, if its fit is cheap. Nearly collinear features may enter only after a long flat stretch of
-  /// the path, and a better score here gives them away.
+  /// the path, so a search extends its range if this alpha scores better.
   std::optional<double> probe = {};
 };
 

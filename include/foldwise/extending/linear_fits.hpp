@@ -39,7 +39,7 @@ struct LinearFits {
   std::vector<Index> features;  ///< Distinct, in any order. The coefficients of the others are zero.
   Eigen::VectorXd centre;
   Eigen::MatrixXd coefficients;
-  Eigen::VectorXd levels;
+  Eigen::VectorXd levels;  ///< The value of each function at `centre`.
   Eigen::VectorXd intercepts;
   Link link = Link::identity;
   /// Only a classifier has classes. Its scores then take the place of the targets.

@@ -15,7 +15,7 @@ template <detail::Searchable Candidates, FeatureData X, DenseData Y, class S, cl
                                       options.progress};
   if constexpr (!std::ranges::sized_range<Candidates>) {
     if constexpr (detail::check_types<decltype(candidates.estimator), X, Y, S, M>())
-      return detail::search_down_ladder(request, candidates, x, y, splitter, metric);
+      return detail::search_extending_alphas(request, candidates, x, y, splitter, metric);
   } else if constexpr (detail::check_types<std::ranges::range_value_t<Candidates>, X, Y, S, M>()) {
     return detail::search_among(request, candidates, detail::listed(request.caller, candidates), x, y, splitter,
                                 metric);

@@ -109,7 +109,7 @@ struct Tuned {
       const NestedSplitter<S> nested{splitter, rows};
       if constexpr (MakesLadder<Candidates>) {
         const Candidates own = rows.empty() ? candidates : detail::for_rows(candidates, rows);
-        return TunedModel(search_down_ladder(request, own, x, y, nested, metric));
+        return TunedModel(search_extending_alphas(request, own, x, y, nested, metric));
       } else {
         const auto& range =
             candidates_for(candidates, x, y, context.weights != nullptr ? Numbers(*context.weights) : Numbers());

@@ -95,7 +95,7 @@ class AdditiveNewton {
       const double gain = step_towards(solve_for_fits(*problem, fit.penalties), fit, scores);
       if (step < tuning_steps - 1 || gain > 1e-9) continue;
       fit.freedoms = problem->freedoms();
-      loss_.describe(fit.fits);
+      loss_.set_link(fit.fits);
       return fit;
     }
     throw ConvergenceError(join({set_.data().caller, ": Newton's method did not converge in ", most_steps, " steps"}));
@@ -121,7 +121,12 @@ class AdditiveNewton {
 
   [[nodiscard]] double objective(VectorXd scores, const VectorXd& w, const VectorXd& penalties) const {
     double value = loss_.value_and_slopes(0, scores);
-    for (Index b = 0; b < penalties.size(); ++b) value += penalties[b] * penalty_product(at(blocks_, b), w, w) / 2;
+    for (Index b = 0; b < penalties.size(); ++b) {
+      const PenaltyBlock& block = at(blocks_, b);
+      value += (penalties[b] * penalty_product(block, w, w) +
+                block.ridge * square(norm(w.data() + block.first, block.size))) /
+               2;
+    }
     return value;
   }
 
@@ -158,7 +163,7 @@ FOLDWISE_ENTRY AdditiveSolution fit_additive(const Dataset& data, const Additive
   FitRows rows(data);
   std::vector<AdditiveTerm> terms = choose_terms({data, rows}, declared_terms(data, settings), settings.knots);
   const Indices starts = term_starts(terms);
-  const std::vector<PenaltyBlock> blocks = penalty_blocks(terms, starts);
+  std::vector<PenaltyBlock> blocks = penalty_blocks(terms, starts);
   const TermFeatures features(terms);
   const TrainingSet set(data.expanded(features.feature_map().get()));
   const Folds folds = settings.splitter.folds(data, settings.rows);
@@ -170,6 +175,9 @@ FOLDWISE_ENTRY AdditiveSolution fit_additive(const Dataset& data, const Additive
     const std::unique_ptr<const Loss> loss = log_loss_on(set, false);
     if (loss->outputs() > 1)
       reject(data.caller, "y has ", loss->outputs(), " classes, but an additive model takes two");
+    // Every feature lies within 1 of zero, so this ridge expects log odds of up to about 10. It keeps them finite where
+    // a column separates the classes.
+    for (PenaltyBlock& block : blocks) block.ridge = 0.01 * sum_of(loss->weights()) / to_double(set.rows());
     fit = AdditiveNewton(set, *loss, blocks).run(folds);
   }
 

@@ -8,16 +8,16 @@
 
 namespace foldwise::detail {
 
-/// The penalty weight times w' S w, on consecutive features.
+/// The penalty w' (weight S + ridge) w, on consecutive features.
 struct PenaltyBlock {
   Index first;
   Index size;
   MatrixXd shape;  ///< S. It is empty for the identity.
+  double ridge = 0;
 };
 
 /// The S of a cubic spline: the squared changes of slope between its coefficients, each times the local distance. That
-/// is zero for a straight line and, for even knots, is the penalty of Eilers and Marx. A faint ridge lets a very large
-/// weight remove the line too.
+/// is zero for a straight line and, for even knots, is the penalty of Eilers and Marx. A faint ridge keeps S definite.
 inline MatrixXd roughness(const std::vector<double>& knots) {
   const BSplines splines(knots, 3, false);
   const Index size = splines.size();
@@ -34,7 +34,7 @@ inline MatrixXd roughness(const std::vector<double>& knots) {
   }
   MatrixXd result = gram(differences);
   // The gentlest curve has an eigenvalue of about 500 / size^4.
-  for (Index k = 0; k < size; ++k) result(k, k) += 1 / square(square(to_double(size)));
+  for (Index k = 0; k < size; ++k) result(k, k) += 1e-4 / square(square(to_double(size)));
   return result;
 }
 
@@ -49,6 +49,12 @@ class BlockRidge {
 
   [[nodiscard]] const Centre& centre() const { return moments_.centre; }
   [[nodiscard]] Index size() const { return moments_.columns() - 1; }
+
+  [[nodiscard]] double squared_error(const VectorXd& coefficients) const {
+    VectorXd v = filled(size() + 1, -1);
+    std::copy_n(coefficients.data(), size(), v.data());
+    return std::max(dot(v, product(moments_.scatter.values, v)), epsilon * moments_.scatter.values(size(), size()));
+  }
 
   /// A block's mean sum of squares, which is the natural unit of its weight.
   [[nodiscard]] double unit_of(const PenaltyBlock& block) const {
@@ -67,7 +73,7 @@ class BlockRidge {
       for (Index k = 0; k < block.size; ++k) {
         double* column = &factor_(block.first, block.first + k);
         if (block.shape.size() > 0) add_scaled(column, weight, &block.shape(0, k), block.size);
-        column[k] += floor + (block.shape.size() > 0 ? 0 : weight);
+        column[k] += floor + block.ridge + (block.shape.size() > 0 ? 0 : weight);
       }
     }
     if (!cholesky_in_place(factor_))
@@ -100,8 +106,8 @@ inline double penalty_product(const PenaltyBlock& block, const VectorXd& u, cons
              block.size);
 }
 
-/// Chooses the weights of all the blocks at once, by descending the cross-validated squared error. From the moments of
-/// a fold, that error and its gradient in the weights' logarithms cost one factorisation.
+/// Chooses the weights of all the blocks at once, by likelihood and then by the cross-validated squared error. From the
+/// moments of a fold, that error and its gradient in the weights' logarithms cost one factorisation.
 class PenaltyTuner {
  public:
   /// Makes the pass over the data. It borrows the blocks.
@@ -131,39 +137,40 @@ class PenaltyTuner {
   /// The problem on all the rows.
   [[nodiscard]] BlockRidge& whole() { return whole_; }
 
-  /// Returns the best weights that it finds, from `start` if that is not empty. Each logarithm moves against the sign
-  /// of its slope, by a step that grows while the sign holds (Rprop), so flat stretches are crossed quickly.
+  /// Returns the best weights that it finds. The cross-validated error is a noisy guide, so it is traded against the
+  /// distance from the likeliest weights: it prevails only where it is clearly lower, as when rows come in groups.
+  /// Each logarithm moves against the sign of its slope, by a step that grows while the sign holds (Rprop).
   [[nodiscard]] VectorXd tune(const VectorXd& start, const Dataset& data) {
-    constexpr int most_steps = 40;
+    constexpr int most_steps = 30;
+    // Moving a logarithm by m has to gain the error of stiffness log(1 + m^2) rows.
+    constexpr double stiffness = 3;
     const Index count = std::ssize(*blocks_);
-    VectorXd units(count);
-    for (Index b = 0; b < count; ++b) units[b] = whole_.unit_of(at(*blocks_, b));
-    VectorXd weights = start.size() > 0 ? start : units;
-    VectorXd steps = filled(count, start.size() > 0 ? 0.5 : 1.5);
-    VectorXd earlier_slopes = filled(count, 0);
-    VectorXd best = weights;
-    double least_error = infinity;
-    for (int step = 0; step < most_steps; ++step) {
+    const VectorXd likeliest = likeliest_weights(start, data);
+    VectorXd moves = filled(count, 0);
+    VectorXd steps = filled(count, 0.5);
+    VectorXd earlier_slopes = moves;
+    VectorXd best = likeliest;
+    double least_cost = infinity;
+    for (int step = 0; step < most_steps && greatest_of(steps) > 0.2; ++step) {
       data.poll();
-      VectorXd slopes = error_and_slopes(weights);
-      const double error = slopes[count];
-      if (error < least_error) best = weights;
-      least_error = std::min(least_error, error);
-      // A gain of a small part of one row's error is of no consequence.
-      const double negligible = 0.02 * std::abs(error) / test_rows_;
-      bool has_moved = false;
+      VectorXd weights = likeliest;
+      for (Index b = 0; b < count; ++b) weights[b] *= std::exp(moves[b]);
+      const VectorXd errors = error_and_slopes(weights);
+      if (!(errors[count] > 0)) break;
+      double cost = test_rows_ * std::log(errors[count]);
+      for (Index b = 0; b < count; ++b) cost += stiffness * std::log1p(square(moves[b]));
+      if (cost < least_cost) best = weights;
+      least_cost = std::min(least_cost, cost);
       for (Index b = 0; b < count; ++b) {
-        const double agreement = slopes[b] * earlier_slopes[b];
-        steps[b] = std::min(3.0, steps[b] * (agreement > 0 ? 1.2 : agreement < 0 ? 0.5 : 1));
-        const double moved =
-            std::clamp(weights[b] * std::exp(slopes[b] > 0 ? -steps[b] : steps[b]), 1e-9 * units[b], 1e12 * units[b]);
-        // Far from the best weight the error is flat too, so only a step that has been halved shows a minimum.
-        const bool is_settled = std::abs(slopes[b]) * steps[b] <= negligible && (steps[b] < 1 || step > 8);
-        has_moved = has_moved || (moved != weights[b] && !is_settled && steps[b] > 0.05);
-        weights[b] = moved;
+        const double slope = test_rows_ * errors[b] / errors[count] + 2 * stiffness * moves[b] / (1 + square(moves[b]));
+        const double agreement = slope * std::exchange(earlier_slopes[b], slope);
+        steps[b] = std::min({3.0,
+                             steps[b] * (agreement > 0   ? 1.3
+                                         : agreement < 0 ? 0.5
+                                                         : 1),
+                             std::max(0.05, std::abs(slope) / stiffness / 2)});
+        moves[b] -= std::copysign(steps[b], slope);
       }
-      if (!has_moved) break;
-      earlier_slopes = std::move(slopes);
     }
     return best;
   }
@@ -176,6 +183,34 @@ class PenaltyTuner {
 
   PenaltyTuner(BlockRidge whole, const std::vector<PenaltyBlock>& blocks)
       : whole_(std::move(whole)), blocks_(&blocks) {}
+
+  /// The weights of greatest restricted likelihood (REML) on all the rows, by the iteration of Fellner and Schall. It
+  /// begins at `start` if that is not empty.
+  [[nodiscard]] VectorXd likeliest_weights(const VectorXd& start, const Dataset& data) {
+    constexpr int most_steps = 30;
+    const Index count = std::ssize(*blocks_);
+    VectorXd weights = start.size() > 0 ? start : VectorXd(count);
+    for (Index b = 0; start.size() == 0 && b < count; ++b) weights[b] = whole_.unit_of(at(*blocks_, b)) / 100;
+    VectorXd earlier = filled(count, infinity);
+    for (int step = 0; step < most_steps; ++step) {
+      data.poll();
+      const VectorXd w = whole_.solve(weights);
+      const VectorXd freedoms = whole_.freedoms();
+      const double noise =
+          whole_.squared_error(w) / std::max(1.0, to_double(whole_.centre().rows) - 1 - sum_of(freedoms));
+      bool has_settled = true;
+      for (Index b = 0; b < count; ++b) {
+        const PenaltyBlock& block = at(*blocks_, b);
+        const double freedom = sum_of(select(freedoms, consecutive(block.size, block.first)));
+        const double size = penalty_product(block, w, w);
+        const double unit = whole_.unit_of(block);
+        weights[b] = std::clamp(size > 0 && freedom > 0 ? noise * freedom / size : weights[b], 1e-9 * unit, 1e7 * unit);
+        has_settled = has_settled && std::abs(freedom - std::exchange(earlier[b], freedom)) < 0.02 + 0.005 * freedom;
+      }
+      if (has_settled) break;
+    }
+    return weights;
+  }
 
   static MatrixXd products_about(const Centre& centre, MomentSummary rows) {
     VectorXd gaps(rows.columns());

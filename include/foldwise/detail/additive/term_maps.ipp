@@ -36,7 +36,7 @@ inline std::vector<double> even_quantiles(const std::vector<double>& ascending, 
                            [&](double rank) { return at(ascending, static_cast<Index>(rank)); });
 }
 
-/// The knots are quantiles of the distinct values, so that a value which most rows share does not use them up.
+/// The knots are quantiles of the values or, if many of those tie, of the distinct values.
 inline void choose_numeric_term(VectorXd column, Index knots, AdditiveTerm& term) {
   constexpr Index most_sampled = 8192;
   constexpr Index least_for_a_curve = 5;
@@ -52,10 +52,13 @@ inline void choose_numeric_term(VectorXd column, Index knots, AdditiveTerm& term
   for (Index k = 0; k < sampled; ++k) values.push_back(column[count * k / sampled]);
   std::sort(values.begin(), values.end());
   term.rug = even_quantiles(values, 101);
+  term.knots = even_quantiles(values, knots);
+  term.knots.erase(std::unique(term.knots.begin(), term.knots.end()), term.knots.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
   term.fill = values[values.size() / 2];
   const bool is_smooth = std::ssize(values) >= least_for_a_curve;
   term.shape = is_smooth ? AdditiveTerm::Shape::smooth : AdditiveTerm::Shape::line;
+  if (is_smooth && 4 * std::ssize(term.knots) >= 3 * knots) return;
   term.knots = even_quantiles(values, is_smooth ? std::min(knots, std::ssize(values)) : 2);
   if (is_smooth) term.knots.erase(std::unique(term.knots.begin(), term.knots.end()), term.knots.end());
 }

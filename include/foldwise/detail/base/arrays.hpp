@@ -24,6 +24,12 @@ inline IndexSpan slice(IndexSpan indices, Index first, Index count) {
   return indices.subspan(to_size(first), to_size(std::min(count, std::ssize(indices) - first)));
 }
 
+/// One of `parts` runs of nearly equal length.
+inline IndexSpan share_of(IndexSpan rows, Index part, Index parts) {
+  const Index first = std::ssize(rows) * part / parts;
+  return slice(rows, first, std::ssize(rows) * (part + 1) / parts - first);
+}
+
 /// first, first + 1, ..., first + count - 1.
 Indices consecutive(Index count, Index first = 0);
 

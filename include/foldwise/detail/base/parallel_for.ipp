@@ -61,7 +61,7 @@ FOLDWISE_ENTRY void parallel_for(Index tasks, Index threads, Callback<void(Index
   std::mutex starting;
   const auto run_worker = [&](Index worker) {
     work(worker);
-    const std::scoped_lock outlive_share_with(starting);
+    const std::scoped_lock wait_for_affinity(starting);
   };
   try {
     const Cores cores;

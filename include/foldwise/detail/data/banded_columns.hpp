@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/detail/data/banded_moments.hpp>
 #include <foldwise/detail/data/dense_columns.hpp>
 #include <foldwise/detail/data/sparse_columns.hpp>
 #include <mutex>
@@ -12,7 +13,9 @@ class BandedColumns final : public Columns {
  public:
   BandedColumns(const Dataset& data, IndexSpan rows, const VectorXd& roots, const Centring& centring)
       : data_(data),
+        rows_(rows),
         roots_(roots),
+        centring_(centring),
         dense_features_(data.layout().dense),
         dense_(allocate(block_rows, blocks() * std::ssize(dense_features_))),
         entries_(to_size(blocks())),
@@ -93,7 +96,15 @@ class BandedColumns final : public Columns {
     });
   }
 
-  [[nodiscard]] MatrixXd cross(IndexSpan a, IndexSpan b) const override { return by_columns().cross(a, b); }
+  [[nodiscard]] MatrixXd cross(IndexSpan a, IndexSpan b) const override {
+    const Index p = data_.features();
+    if (p * p > data_.nonzeros()) return by_columns().cross(a, b);
+    // On a tall table, all the products together cost as much as those of a few columns.
+    VectorXd weights(height());
+    set_products(weights.data(), roots_.data(), roots_.data(), height());
+    return select(view(banded_gram(data_, rows_, weights, centring_, consecutive(p))), a, b);
+  }
+
   [[nodiscard]] MatrixXd row_gram() const override { return by_columns().row_gram(); }
   [[nodiscard]] ColumnEntries entries(Index column, Scratch& scratch) const override {
     return by_columns().entries(column, scratch);
@@ -183,7 +194,9 @@ class BandedColumns final : public Columns {
   }
 
   const Dataset& data_;
+  IndexSpan rows_;
   const VectorXd& roots_;
+  const Centring& centring_;
   const Indices& dense_features_;
   MatrixXd dense_;  ///< The blocks, side by side.
   std::vector<Entries> entries_;

@@ -15,27 +15,37 @@ class BandedSums {
         result_(result),
         columns_(data.layout().dense),
         dense_(width()),
-        mixed_(zeros(padded_width(), data.features())) {
+        mixed_(zeros(padded_width_of(data), data.features())) {
     for (Index t = 0; t < data.targets(); ++t) columns_.push_back(data.features() + t);
   }
 
-  void add(IndexSpan rows) {
-    const Index height = width() > 32 ? 256 : 512;
-    RowEntries entries(std::min(height, std::ssize(rows)), data_.layout().most_entries);
-    Scratch scratch;
-    MatrixXd by_rows = zeros(padded_width(), entries.rows());
-    for (Index i = 0; i < by_rows.cols(); ++i) by_rows(width(), i) = 1;
-    for (Index first = 0; first < std::ssize(rows); first += height) {
-      const IndexSpan some = slice(rows, first, height);
-      const View block = scratch.block(std::ssize(some), width());
-      data_.read(some, columns_, block);
-      data_.read_entries(some, entries);
-      const VectorXd weights = data_.weights_of(some);
-      if (first == 0) choose_shifts(block, weights);
-      transpose_shifted(block, by_rows);
-      add_entries(entries, weights.data(), by_rows);
-      dense_.add_rows(block, weights.data(), data_.roots_of(some).data());
+  /// Room for one block of rows, which the sums of several groups may share.
+  struct Workspace {
+    explicit Workspace(const Dataset& data)
+        : height(width_of(data) > 32 ? 256 : 512),
+          entries(height, data.layout().most_entries),
+          by_rows(zeros(padded_width_of(data), height)) {
+      for (Index i = 0; i < height; ++i) by_rows(width_of(data), i) = 1;
     }
+
+    Index height;
+    RowEntries entries;
+    MatrixXd by_rows;  ///< A column for each row: its shifted dense values, and then 1.
+    Scratch scratch;
+  };
+
+  /// `rows` must fit the workspace.
+  void add(IndexSpan rows, Workspace& workspace) {
+    if (rows.empty()) return;
+    const View block = workspace.scratch.block(std::ssize(rows), width());
+    data_.read(rows, columns_, block);
+    data_.read_entries(rows, workspace.entries);
+    const VectorXd weights = data_.weights_of(rows);
+    if (dense_.centre.rows == 0) choose_shifts(block, weights);
+    transpose_shifted(block, workspace.by_rows);
+    add_with_dense(workspace.entries, weights.data(), workspace.by_rows);
+    add_with_banded(workspace.entries, weights.data());
+    dense_.add_rows(block, weights.data(), data_.roots_of(rows).data());
   }
 
   void finish() {
@@ -67,9 +77,10 @@ class BandedSums {
   }
 
  private:
-  [[nodiscard]] Index width() const { return std::ssize(data_.layout().dense) + data_.targets(); }
+  static Index width_of(const Dataset& data) { return std::ssize(data.layout().dense) + data.targets(); }
   /// A row of dense values ends with a 1, and fills whole packs.
-  [[nodiscard]] Index padded_width() const { return divide_up(width() + 1, 8) * 8; }
+  static Index padded_width_of(const Dataset& data) { return divide_up(width_of(data) + 1, 8) * 8; }
+  [[nodiscard]] Index width() const { return width_of(data_); }
 
   /// The means of the first block keep large offsets out of the mixed products.
   void choose_shifts(ConstView block, const VectorXd& weights) {
@@ -91,28 +102,57 @@ class BandedSums {
     });
   }
 
-  void add_entries(const RowEntries& entries, const double* weights, ConstView by_rows) {
+  void add_with_dense(const RowEntries& entries, const double* weights, ConstView by_rows) {
     // The total is summed in the same order as a level's weight, so a level that every row has gets a mean of
     // exactly 1.
     for (Index i = 0; i < entries.rows(); ++i) weight_ += weights[i];
-    with_packs([&entries, weights, by_rows, mixed = view(mixed_), products = view(result_.scatter.values)]<class P>()
-                   FOLDWISE_INLINE {
-                     for (Index i = 0; i < entries.rows(); ++i) {
-                       const Index count = entries.count(i);
-                       const std::int32_t* features = entries.features(i);
-                       const double* values = entries.values(i);
-                       const double* row = by_rows.column(i);
-                       for (Index a = 0; a < count; ++a) {
-                         const double factor = weights[i] * values[a];
-                         double* with_dense = mixed.column(features[a]);
-                         FOLDWISE_NO_UNROLL
-                         for (Index k = 0; k < mixed.rows; k += P::width)
-                           P::load(with_dense + k).plus_product(P::all(factor), P::load(row + k)).store(with_dense + k);
-                         double* with_banded = products.column(features[a]);
-                         for (Index b = a; b < count; ++b) with_banded[features[b]] += factor * values[b];
-                       }
-                     }
-                   });
+    with_packs([&entries, weights, by_rows, last = width(), mixed = view(mixed_)]<class P>() FOLDWISE_INLINE {
+      for (Index i = 0; i < entries.rows(); ++i) {
+        const Index count = entries.count(i);
+        const std::int32_t* features = entries.features(i);
+        const double* values = entries.values(i);
+        const double weight = weights[i];
+        for (Index k = 0; k <= last; k += P::width) {
+          const P row = P::load(by_rows.column(i) + k) * P::all(weight);
+          FOLDWISE_NO_UNROLL
+          for (Index e = 0; e < count; ++e) {
+            double* sum = mixed.column(features[e]) + k;
+            P::load(sum).plus_product(P::all(values[e]), row).store(sum);
+          }
+        }
+      }
+    });
+  }
+
+  void add_with_banded(const RowEntries& entries, const double* weights) {
+    // Where the non-zeros come four in a row, as those of cubic splines do, their products are added as vectors.
+    const bool has_runs = data_.layout().mean_entries > 2 * to_double(std::ssize(data_.layout().bands));
+    with_packs([&entries, weights, has_runs, products = view(result_.scatter.values)]<class P>() FOLDWISE_INLINE {
+      using Q = typename P::UpToFour;
+      for (Index i = 0; i < entries.rows(); ++i) {
+        const Index count = entries.count(i);
+        const std::int32_t* features = entries.features(i);
+        const double* values = entries.values(i);
+        for (Index b = 0; b < count;) {
+          double* row = products.data + features[b];
+          if (has_runs && b + 3 < count && features[b + 3] == features[b] + 3) {
+            // This also adds above the diagonal, where the contents do not matter.
+            for (Index k = 0; k < 4; k += Q::width) {
+              const Q run = Q::load(values + b + k) * Q::all(weights[i]);
+              FOLDWISE_NO_UNROLL
+              for (Index a = 0; a < b + 4; ++a) {
+                double* sum = row + features[a] * products.col_step + k;
+                Q::load(sum).plus_product(Q::all(values[a]), run).store(sum);
+              }
+            }
+            b += 4;
+          } else {
+            const double factor = weights[i] * values[b++];
+            for (Index a = 0; a < b; ++a) row[features[a] * products.col_step] += factor * values[a];
+          }
+        }
+      }
+    });
   }
 
   const Dataset& data_;
@@ -124,34 +164,89 @@ class BandedSums {
   double weight_ = 0;
 };
 
+/// The moments of each group, whose blocks of rows are taken in turn.
+inline std::vector<MomentSummary> sum_together(const Dataset& data, std::span<const IndexSpan> groups) {
+  BandedSums::Workspace workspace(data);
+  std::vector<MomentSummary> results;
+  std::vector<BandedSums> sums;
+  results.reserve(groups.size());
+  Index blocks = 0;
+  for (const IndexSpan group : groups) {
+    sums.emplace_back(data, results.emplace_back(data.columns()));
+    blocks = std::max(blocks, divide_up(std::ssize(group), workspace.height));
+  }
+  for (Index block = 0; block < blocks; ++block) {
+    for (Index g = 0; g < std::ssize(groups); ++g) at(sums, g).add(share_of(at(groups, g), block, blocks), workspace);
+  }
+  for (BandedSums& own : sums) own.finish();
+  return results;
+}
+
 FOLDWISE_ENTRY std::vector<MomentSummary> banded_moments(const Dataset& data, std::span<const IndexSpan> groups) {
   const Index count = std::ssize(groups);
   Index rows = 0;
   for (const IndexSpan group : groups) rows += std::ssize(group);
   const double work = to_double(rows) * data.layout().nanoseconds_per_row();
-  // Groups are cut into ranges for the threads, as long as a range's rows outweigh clearing and merging its matrix.
-  const double per_range = 1e5 + 3 * square(to_double(data.columns()));
-  Index ranges = 1;
-  while (ranges * count < 16 && to_double(6 * ranges * count) * per_range < work) ranges *= 2;
+  // If their matrices are small, a task takes the same share of all the groups, so that shuffled folds are gathered
+  // from one stretch of X while it is in cache.
+  const Index together = count * data.columns() * data.columns() <= Index{1} << 20U ? count : 1;
+  const Index batches = count / together;
+  // The rows are cut into ranges for the threads, as long as a range outweighs clearing and merging its matrices.
+  const double per_range = to_double(count) * (1e5 + 3 * square(to_double(data.columns())));
+  Index ranges = batches == 1 && per_range < work ? 2 : 1;
+  while (ranges * batches < 16 && to_double(12 * ranges) * per_range < work) ranges *= 2;
 
   std::vector<MomentSummary> totals(groups.size(), MomentSummary(0));
-  const Index threads = threads_for(ranges * count, work);
-  std::vector<MomentSummary> partial(to_size(threads), MomentSummary(0));
+  const Index threads = threads_for(ranges * batches, work);
+  std::vector<std::vector<MomentSummary>> partial(to_size(threads));
   parallel_for_in_order(
-      ranges * count, threads,
+      ranges * batches, threads,
       [&](Index task, Index worker) {
         data.poll();
-        const IndexSpan group = at(groups, task / ranges);
-        const Index first = std::ssize(group) * (task % ranges) / ranges;
-        BandedSums sums(data, at(partial, worker) = MomentSummary(data.columns()));
-        sums.add(slice(group, first, std::ssize(group) * (task % ranges + 1) / ranges - first));
-        sums.finish();
+        std::vector<IndexSpan> own;
+        for (Index g = 0; g < together; ++g)
+          own.push_back(share_of(at(groups, task / ranges * together + g), task % ranges, ranges));
+        at(partial, worker) = sum_together(data, own);
       },
       [&](Index task, Index worker) {
-        if (task % ranges > 0) return at(totals, task / ranges).merge(at(partial, worker));
-        at(totals, task / ranges) = std::move(at(partial, worker));
+        for (Index g = 0; g < together; ++g) {
+          MomentSummary& total = at(totals, task / ranges * together + g);
+          if (task % ranges > 0) {
+            total.merge(at(at(partial, worker), g));
+          } else {
+            total = std::move(at(at(partial, worker), g));
+          }
+        }
       });
   return totals;
+}
+
+FOLDWISE_ENTRY MatrixXd banded_gram(const Dataset& data, IndexSpan rows, const VectorXd& weights,
+                                    const Centring& centring, IndexSpan features) {
+  VectorXd by_row = filled(data.rows(), 0);
+  for (Index i = 0; i < weights.size(); ++i)
+    by_row[at(rows, i)] = std::max(weights[i], std::numeric_limits<double>::min());
+  Dataset reweighted = data;
+  reweighted.weights = &by_row;
+  const MomentSummary moments = std::move(banded_moments(reweighted, {&rows, 1}).front());
+  const Index m = std::ssize(features);
+  const VectorXd scales = select(centring.scale, features);
+  VectorXd means = filled(m + 1, 1);
+  for (Index k = 0; k < m; ++k) {
+    const Index j = at(features, k);
+    means[k] =
+        ((moments.centre.origin[j] - centring.origin[j]) + (moments.centre.offset[j] - centring.offset[j])) * scales[k];
+  }
+  MatrixXd result = zeros(m + 1, m + 1);
+  for (Index k = 0; k <= m; ++k) {
+    for (Index l = k; l < m; ++l) {
+      const auto [low, high] = std::minmax(at(features, k), at(features, l));
+      result(l, k) = moments.scatter.values(high, low) * scales[k] * scales[l];
+    }
+    add_scaled(&result(k, k), moments.centre.weight * means[k], &means[k], m + 1 - k);
+  }
+  mirror_lower(result);
+  return result;
 }
 
 FOLDWISE_ENTRY SquareSummary banded_squares(const Dataset& data, IndexSpan rows) {
@@ -162,8 +257,7 @@ FOLDWISE_ENTRY SquareSummary banded_squares(const Dataset& data, IndexSpan rows)
   // The columns are the sums and the sums of squares. The last row is the total weight, summed in the same order.
   const MatrixXd sums = sum_chunks(p + 1, 2, chunks, 4 * to_double(count) * data.layout().mean_entries,
                                    [&](Index chunk, View sum, Scratch& /*scratch*/) {
-                                     const IndexSpan own = slice(rows, count * chunk / chunks,
-                                                                 count * (chunk + 1) / chunks - count * chunk / chunks);
+                                     const IndexSpan own = share_of(rows, chunk, chunks);
                                      RowEntries entries(std::min(height, std::ssize(own)), data.layout().most_entries);
                                      for (Index first = 0; first < std::ssize(own); first += height) {
                                        data.read_entries(slice(own, first, height), entries);

@@ -24,11 +24,24 @@ class RowEntries {
   /// Empties the block, and gives it at most as many rows as it was made for.
   void reset(Index rows) { counts_.assign(to_size(rows), 0); }
 
-  void add(Index row, Index feature, double value) {
-    const Index place = row * capacity_ + at(counts_, row)++;
-    at(features_, place) = static_cast<std::int32_t>(feature);
-    values_.data()[place] = value;
-  }
+  /// Adds entries. A loop should copy it into a local variable, so that its pointers stay in registers.
+  struct Writer {
+    /// Adds the values of consecutive features.
+    void add(Index row, Index first_feature, std::span<const double> run) const {
+      const Index place = row * capacity + counts[row];
+      counts[row] += static_cast<std::int32_t>(run.size());
+      for (Index k = 0; k < std::ssize(run); ++k) features[place + k] = static_cast<std::int32_t>(first_feature + k);
+      for (Index k = 0; k < std::ssize(run); ++k) values[place + k] = at(run, k);
+    }
+    void add(Index row, Index feature, double value) const { add(row, feature, {&value, 1}); }
+
+    Index capacity;
+    std::int32_t* counts;
+    std::int32_t* features;
+    double* values;
+  };
+
+  [[nodiscard]] Writer writer() { return {capacity_, counts_.data(), features_.data(), values_.data()}; }
 
   [[nodiscard]] Index rows() const { return std::ssize(counts_); }
   [[nodiscard]] Index count(Index row) const { return at(counts_, row); }

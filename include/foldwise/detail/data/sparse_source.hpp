@@ -97,9 +97,10 @@ class SparseSource final : public Source, SparseOperations {
   }
 
   void add_entries(IndexSpan rows, RowEntries& entries) const override {
+    const RowEntries::Writer writer = entries.writer();
     for (Index i = 0; i < std::ssize(rows); ++i) {
       for (Index e = at(row_starts_, at(rows, i)); e < at(row_starts_, at(rows, i) + 1); ++e)
-        entries.add(i, at(row_features_, e), at(row_values_, e));
+        writer.add(i, at(row_features_, e), at(row_values_, e));
     }
   }
 

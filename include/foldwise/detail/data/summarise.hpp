@@ -78,14 +78,9 @@ class Summariser {
     return {first, std::ssize(groups_) * (task % batches_ + 1) / batches_ - first};
   }
 
-  static IndexSpan share(IndexSpan rows, Index part, Index parts) {
-    const Index first = std::ssize(rows) * part / parts;
-    return slice(rows, first, std::ssize(rows) * (part + 1) / parts - first);
-  }
-
   void summarise(Index task, Summary<Scatter>* summaries, Workspace& workspace) const {
     const auto [first, count] = batch_of(task);
-    const auto rows_of = [&](Index g) { return share(at(groups_, first + g), task / batches_, ranges_); };
+    const auto rows_of = [&](Index g) { return share_of(at(groups_, first + g), task / batches_, ranges_); };
     Index rows = 0;
     for (Index g = 0; g < count; ++g) rows += std::ssize(rows_of(g));
     const Index rows_per_group = std::clamp<Index>(chunk_elements / (width_ + 1) / count / 2, 256, 1024);
@@ -93,7 +88,7 @@ class Summariser {
     for (Index chunk = 0; chunk < chunks; ++chunk) {
       workspace.rows.clear();
       for (Index g = 0; g < count; ++g) {
-        const IndexSpan some = share(rows_of(g), chunk, chunks);
+        const IndexSpan some = share_of(rows_of(g), chunk, chunks);
         workspace.rows.insert(workspace.rows.end(), some.begin(), some.end());
       }
       const View block = workspace.block.block(std::ssize(workspace.rows), width_);
@@ -101,7 +96,7 @@ class Summariser {
       const VectorXd weights = data_.weights_of(workspace.rows);
       const VectorXd roots = data_.roots_of(workspace.rows);
       for (Index g = 0, start = 0; g < count; ++g) {
-        const Index height = std::ssize(share(rows_of(g), chunk, chunks));
+        const Index height = std::ssize(share_of(rows_of(g), chunk, chunks));
         summaries[g].add_rows(block.row_range(start, height), weights.data() + start, roots.data() + start);
         start += height;
       }

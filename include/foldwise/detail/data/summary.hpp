@@ -77,6 +77,7 @@ struct Triangle {
   MatrixXd values;
 };
 
+/// `Scatter` is `Squares`, `CrossProducts` or `Triangle`.
 template <class Scatter>
 struct Summary {
   explicit Summary(Index columns) : centre(columns), scatter(columns) {}

@@ -7,12 +7,12 @@ namespace foldwise::detail {
 FOLDWISE_ENTRY Centre::Centre(Index columns) : origin(filled(columns, 0)), offset(origin) {}
 
 FOLDWISE_ENTRY VectorXd Centre::merge(const Centre& other) {
-  VectorXd bridge(origin.size());
+  VectorXd mean_difference(origin.size());
   const double total = weight + other.weight;
   const double root = std::sqrt(weight * (other.weight / total));
   for (Index j = 0; j < origin.size(); ++j) {
     const double difference = (other.origin[j] - origin[j]) + (other.offset[j] - offset[j]);
-    bridge[j] = root * difference;
+    mean_difference[j] = root * difference;
     if (other.weight > weight) {
       origin[j] = other.origin[j];
       offset[j] = other.offset[j] - difference * (weight / total);
@@ -23,7 +23,7 @@ FOLDWISE_ENTRY VectorXd Centre::merge(const Centre& other) {
   rows += other.rows;
   heaviest = std::max(heaviest, other.heaviest);
   weight = total;
-  return bridge;
+  return mean_difference;
 }
 
 FOLDWISE_ENTRY void CrossProducts::add(const CrossProducts& other, const VectorXd& row, double sign) {

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <array>
 #include <foldwise/detail/base/view.hpp>
+#include <foldwise/preprocessing/spline_features.hpp>
 
 namespace foldwise::detail {
 
 /// The B-splines of one column. Between two knots, degree + 1 of them are not zero, and each is a polynomial there.
 class BSplines {
  public:
+  static constexpr Index most_order = SplineFeatures::most_degree + 1;
+
   /// There must be at least two knots, which ascend. As in scikit-learn, the sequence is continued on both sides: by
   /// its first and last distances, or by its period.
   BSplines(std::vector<double> knots, Index degree, bool periodic)
@@ -36,29 +40,26 @@ class BSplines {
                  : knots_.back() + to_double(k - last) * (knots_.back() - at(knots_, last - 1));
   }
 
-  /// Calls `visit(spline, value)`, in ascending order, for the splines that may be non-zero at `x`. If `x` is not
-  /// finite, neither are the values. `Order` is degree + 1 if that is known when compiling, and otherwise 0.
+  /// Calls `visit(first, values)`, in ascending order, for the runs of splines that may be non-zero at `x`. If `x` is
+  /// not finite, neither are the values. `Order` is degree + 1 if that is known when compiling, and otherwise 0.
   template <Index Order = 0, class Visit>
-  void evaluate(double x, const Visit& visit) const {
+  FOLDWISE_INLINE void evaluate(double x, const Visit& visit) const {
     const Index order = Order > 0 ? Order : order_;
     if (periodic_) x -= std::floor((x - knots_[0]) / period()) * period();
     Index number = knots_up_to(x);
     if (periodic_) number = std::clamp<Index>(number, 1, intervals());
     const double u = (x - at(knots_, std::max<Index>(number - 1, 0))) * inverse_widths_[number];
     const double* polynomials = &coefficients_(0, number);
-    const auto value_of = [&](Index k) {
-      double value = 0;
-      for (Index power = order - 1; power >= 0; --power) value = value * u + polynomials[power * order + k];
-      return value;
-    };
-    const Index first = std::clamp<Index>(number - 1, 0, intervals() - 1);
-    if (!periodic_) {
-      for (Index k = 0; k < order; ++k) visit(first + k, value_of(k));
-      return;
+    std::array<double, (Order > 0 ? Order : most_order)> values{};
+    for (Index power = order - 1; power >= 0; --power) {
+      for (Index k = 0; k < order; ++k) at(values, k) = at(values, k) * u + polynomials[power * order + k];
     }
-    const Index unwrapped = std::min(order, size() - first);
-    for (Index k = unwrapped; k < order; ++k) visit(k - unwrapped, value_of(k));
-    for (Index k = 0; k < unwrapped; ++k) visit(first + k, value_of(k));
+    const Index first = std::clamp<Index>(number - 1, 0, intervals() - 1);
+    const std::span<const double> run(values.data(), to_size(order));
+    if (!periodic_) return visit(first, run);
+    const std::size_t unwrapped = to_size(std::min(order, size() - first));
+    visit(0, run.subspan(unwrapped));
+    visit(first, run.first(unwrapped));
   }
 
  private:
@@ -72,8 +73,8 @@ class BSplines {
   [[nodiscard]] Index knots_up_to(double x) const {
     Index low = 0;
     for (Index length = std::ssize(knots_); length > 1; length -= length / 2)
-      low += at(knots_, low + length / 2) <= x ? length / 2 : 0;
-    return low + (at(knots_, low) <= x ? 1 : 0);
+      low += static_cast<Index>(at(knots_, low + length / 2) <= x) * (length / 2);
+    return low + static_cast<Index>(at(knots_, low) <= x);
   }
 
   /// The recurrence of Cox and de Boor, on polynomials in u.

@@ -42,6 +42,7 @@ class FilledGaps final : public FeatureMap {
 
   void add_entries(ReadInputs read, Index first, RowEntries& entries) const override {
     if (layout().bands.empty()) return;
+    const RowEntries::Writer writer = entries.writer();
     Scratch scratch;
     const View block = scratch.block(entries.rows(), std::ssize(indicated_));
     read(indicated_, block);
@@ -53,7 +54,7 @@ class FilledGaps final : public FeatureMap {
         at(gaps, count) = i;
         count += is_nan(block.column(k)[i]) ? 1 : 0;
       }
-      for (const Index i : slice(gaps, 0, count)) entries.add(i, first + inputs() + k, 1);
+      for (const Index i : slice(gaps, 0, count)) writer.add(i, first + inputs() + k, 1);
     }
   }
 

@@ -68,6 +68,7 @@ class OneHot final : public FeatureMap {
   }
 
   void add_entries(ReadInputs read, Index first, RowEntries& entries) const override {
+    const RowEntries::Writer writer = entries.writer();
     Scratch scratch;
     const View codes = scratch.block(entries.rows(), inputs());
     read(consecutive(inputs()), codes);
@@ -76,7 +77,7 @@ class OneHot final : public FeatureMap {
       const Index start = first + at(starts_, j) - dropped_;
       for (Index i = 0; i < codes.rows; ++i) {
         if (const Index position = finder.position(codes.column(j)[i]); position >= dropped_)
-          entries.add(i, start + position, 1);
+          writer.add(i, start + position, 1);
       }
     }
   }

@@ -5,14 +5,32 @@
 
 namespace foldwise::detail {
 
-/// Puts the elements of the ascending `ranks` where sorting would, and leaves the others between them in any order.
-inline void place_ranks(double* values, Index first, Index end, IndexSpan ranks) {
+/// Moves the values from `first` to `end` that are `ahead` to the front, and returns where they end. It has no branch
+/// that depends on a value, which makes it several times faster than `std::partition`.
+template <class IsAhead>
+Index partition_values(double* values, Index first, Index end, const IsAhead& is_ahead) {
+  for (Index i = first; i < end; ++i) {
+    const double value = values[i];
+    values[i] = values[first];
+    values[first] = value;
+    first += static_cast<Index>(is_ahead(value));
+  }
+  return first;
+}
+
+/// Puts the values of the ascending `ranks` where sorting would, by a quicksort that leaves out the parts without any.
+/// It sorts a part outright if that is short, or if bad pivots have used up the `depth`.
+inline void place_ranks(double* values, Index first, Index end, IndexSpan ranks, int depth = 64) {
   if (ranks.empty()) return;
-  const Index middle = std::ssize(ranks) / 2;
-  const Index rank = at(ranks, middle);
-  std::nth_element(values + first, values + rank, values + end);
-  place_ranks(values, first, rank, ranks.first(to_size(middle)));
-  place_ranks(values, rank + 1, end, ranks.subspan(to_size(middle + 1)));
+  if (end - first <= 16 || depth == 0) return std::sort(values + first, values + end);
+  const double a = values[first + (end - first) / 4];
+  const double b = values[first + (end - first) / 2];
+  const double pivot = std::clamp(values[end - 1 - (end - first) / 4], std::min(a, b), std::max(a, b));
+  const Index below = partition_values(values, first, end, [=](double value) { return value < pivot; });
+  const Index above =
+      below > first ? below : partition_values(values, first, end, [=](double value) { return value == pivot; });
+  place_ranks(values, first, below, ranks.first(to_size(place_in(ranks, below))), depth - 1);
+  place_ranks(values, above, end, ranks.subspan(to_size(place_in(ranks, above))), depth - 1);
 }
 
 /// Interpolates between the values of the ranks on either side of each share of `count` values.

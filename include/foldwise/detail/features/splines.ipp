@@ -1,5 +1,6 @@
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/features/b_splines.hpp>
+#include <foldwise/detail/kernels/simd.hpp>
 #include <foldwise/preprocessing/spline_features.hpp>
 
 namespace foldwise {
@@ -35,6 +36,7 @@ class Splines final : public FeatureMap {
   }
 
   void add_entries(ReadInputs read, Index first, RowEntries& entries) const override {
+    const RowEntries::Writer writer = entries.writer();
     VectorXd x(entries.rows());
     for (Index j = 0; j < inputs(); ++j) {
       if (!at(splines_, j)) continue;
@@ -42,10 +44,14 @@ class Splines final : public FeatureMap {
       const BSplines& splines = *at(splines_, j);
       const Index start = first + at(layout().bands, j).first;
       const bool is_cubic = at(layout().bands, j).most_entries == 4;
-      for (Index i = 0; i < x.size(); ++i) {
-        const auto add = [&](Index spline, double value) { entries.add(i, start + spline, value); };
-        is_cubic ? splines.evaluate<4>(x[i], add) : splines.evaluate(x[i], add);
-      }
+      // The compiler vectorises the cubic's polynomials for each instruction set.
+      with_packs([=, &splines, values = x.data(), count = x.size()]<class P>() FOLDWISE_INLINE {
+        for (Index i = 0; i < count; ++i) {
+          const auto add = [=](Index spline, std::span<const double> run)
+                               FOLDWISE_INLINE { writer.add(i, start + spline, run); };
+          is_cubic ? splines.evaluate<4>(values[i], add) : splines.evaluate(values[i], add);
+        }
+      });
     }
   }
 
@@ -54,9 +60,10 @@ class Splines final : public FeatureMap {
     const auto band = std::partition_point(bands.begin(), bands.end(),
                                            [&](const Band& own) { return own.first + own.size <= feature; });
     double result = 0;
-    at(splines_, band - bands.begin())->evaluate(input(band - bands.begin()), [&](Index spline, double value) {
-      if (band->first + spline == feature) result = value;
-    });
+    at(splines_, band - bands.begin())
+        ->evaluate(input(band - bands.begin()), [&](Index spline, std::span<const double> run) {
+          if (const Index k = feature - band->first - spline; k >= 0 && k < std::ssize(run)) result = at(run, k);
+        });
     return result;
   }
 

@@ -26,8 +26,14 @@ struct LevelCounts {
 /// The statistics of the columns of X over all the rows, as far as a step has asked for them. A fold that trains on
 /// all but its test rows gets its own by taking those rows out.
 struct WholeStatistics {
-  std::vector<std::optional<ObservedMean>> means;
-  std::vector<std::optional<LevelCounts>> levels;
+  /// By column: the statistic of all the rows, and then that of each of `test_sets`. It is empty until it is asked for.
+  template <class Statistic>
+  using Cache = std::vector<std::vector<Statistic>>;
+
+  /// The test rows of the folds, if those are few. Summarising them while a column is in cache saves a pass.
+  std::vector<Indices> test_sets;
+  Cache<ObservedMean> means;
+  Cache<LevelCounts> levels;
 };
 
 /// The training rows of one fit, which all have some weight.
@@ -35,17 +41,18 @@ class FitRows {
  public:
   /// All the rows. Their statistics are left in `whole`, if that is given.
   explicit FitRows(const Dataset& data, WholeStatistics* whole = nullptr);
-  /// The rows that `list` gives. If `whole` is given, they are all but the `held_out` ones.
-  FitRows(std::function<Indices()> list, WholeStatistics* whole, Indices held_out)
-      : list_(std::move(list)), whole_(whole), held_out_(std::move(held_out)) {}
+  /// The rows of a fold, which `list` gives. If `whole` is given, they are all but the `held_out` ones.
+  FitRows(std::function<Indices()> list, Index fold, WholeStatistics* whole, Indices held_out)
+      : list_(std::move(list)), fold_(fold), whole_(whole), held_out_(std::move(held_out)) {}
 
  private:
   friend class StepData;
 
   std::function<Indices()> list_;
   std::optional<Indices> listed_;
+  std::optional<Index> fold_;  ///< It has no value if these are all the rows.
   WholeStatistics* whole_;
-  std::optional<Indices> held_out_;  ///< It has no value if these are all the rows.
+  Indices held_out_;
 };
 
 /// What a step is fitted on: some columns of the training rows, as the steps before it make them. Each statistic is
@@ -85,7 +92,7 @@ class StepData {
   [[nodiscard]] std::vector<ObservedMean> means_of(IndexSpan rows) const;
   [[nodiscard]] std::vector<LevelCounts> levels_of(IndexSpan rows) const;
   template <class Statistic, class Compute>
-  [[nodiscard]] std::vector<Statistic> shared(std::vector<std::optional<Statistic>> WholeStatistics::* cache,
+  [[nodiscard]] std::vector<Statistic> shared(WholeStatistics::Cache<Statistic> WholeStatistics::* cache,
                                               const Compute& compute) const;
 
   /// The map from X to exactly these columns.

@@ -109,11 +109,10 @@ FOLDWISE_ENTRY void StepData::scan(IndexSpan rows, Callback<void(Index, IndexSpa
 
 FOLDWISE_ENTRY std::vector<ObservedMean> StepData::means_of(IndexSpan rows) const {
   std::vector<ObservedMean> result(to_size(width()));
-  const VectorXd weights = data_.weights_of(rows);
   scan(rows, [&](Index j, IndexSpan some, double* values) {
     ObservedMean& total = at(result, j);
     const Index count = std::ssize(some);
-    const double* own_weights = weights.data() + (some.data() - rows.data());
+    const VectorXd own_weights = data_.weights_of(some);
     double weight = 0;
     for (Index i = 0; has_weights() && i < count; ++i) weight += is_nan(values[i]) ? 0 : own_weights[i];
     // Summing about one of the values keeps a constant column exactly constant.
@@ -124,7 +123,7 @@ FOLDWISE_ENTRY std::vector<ObservedMean> StepData::means_of(IndexSpan rows) cons
     total.values += count - gaps;
     if (gaps == count) return;
     if (!has_weights()) weight = to_double(count - gaps);
-    const double mean = origin + shifted_dot(values, origin, own_weights, count) / weight;
+    const double mean = origin + shifted_dot(values, origin, own_weights.data(), count) / weight;
     if (!is_finite(mean)) {
       data_.read(some, {&at(columns_, j), 1}, {values, count, 1, 1, count});
       check_values(j, some, values, Allowed::missing);
@@ -145,11 +144,12 @@ FOLDWISE_ENTRY std::vector<LevelCounts> StepData::levels_of(IndexSpan rows) cons
     double gaps = 0;
   };
   std::vector<Tally> tallies(to_size(width()));
-  scan(rows, [&](Index j, IndexSpan some, const double* values) {
+  scan(rows, [&, table_limit](Index j, IndexSpan some, const double* values) {
     Tally& tally = at(tallies, j);
+    const double* weights = has_weights() ? data_.weights->data() : nullptr;
     for (Index i = 0; i < std::ssize(some); ++i) {
       const double code = values[i];
-      const double count = has_weights() ? std::max(1.0, data_.weight(at(some, i))) : 1;
+      const double count = weights != nullptr ? std::max(1.0, weights[at(some, i)]) : 1;
       if (code >= 0 && code < table_limit && to_double(static_cast<Index>(code)) == code) {
         const auto place = static_cast<Index>(code);
         if (place >= std::ssize(tally.table)) tally.table.resize(to_size(place + 1));
@@ -185,21 +185,38 @@ FOLDWISE_ENTRY std::vector<LevelCounts> StepData::levels_of(IndexSpan rows) cons
 
 /// Returns `compute(data, rows)` for the training rows, by way of the statistics of all the rows where it can.
 template <class Statistic, class Compute>
-std::vector<Statistic> StepData::shared(std::vector<std::optional<Statistic>> WholeStatistics::* cache,
+std::vector<Statistic> StepData::shared(WholeStatistics::Cache<Statistic> WholeStatistics::* cache,
                                         const Compute& compute) const {
   if (rows_->whole_ == nullptr || map_ != nullptr) return compute(*this, rows());
-  std::vector<std::optional<Statistic>>& known = rows_->whole_->*cache;
-  if (!rows_->held_out_) {
-    std::vector<Statistic> result = compute(*this, rows());
+  WholeStatistics::Cache<Statistic>& known = rows_->whole_->*cache;
+  const std::vector<Indices>& test_sets = rows_->whole_->test_sets;
+  std::vector<Statistic> result(to_size(width()));
+  if (!rows_->fold_) {
     known.resize(to_size(data_.features()));
-    for (Index j = 0; j < width(); ++j) at(known, at(columns_, j)) = at(result, j);
+    const IndexSpan all = rows();
+    const Index strip = data_.x->is_row_major() ? 8 : 1;
+    const Index strips = divide_up(width(), strip);
+    parallel_for(strips, threads_for(strips, 2 * to_double(width() * std::ssize(all))),
+                 [&](Index task, Index /*worker*/) {
+                   const StepData own = only(consecutive(std::min(strip, width() - task * strip), task * strip));
+                   for (const Index column : own.columns_) at(known, column).clear();
+                   for (Index set = -1; set < std::ssize(test_sets); ++set) {
+                     for (Index k = 0; Statistic & statistic : compute(own, set < 0 ? all : at(test_sets, set)))
+                       at(known, at(own.columns_, k++)).push_back(std::move(statistic));
+                   }
+                 });
+    for (Index j = 0; j < width(); ++j) at(result, j) = at(known, at(columns_, j)).front();
     return result;
   }
-  std::vector<Statistic> result = compute(*this, *rows_->held_out_);
+  const auto is_known = [&](Index column) { return !known.empty() && !at(known, column).empty(); };
+  if (!std::all_of(columns_.begin(), columns_.end(), is_known)) return compute(*this, rows());
+  const std::vector<Statistic> held_out =
+      test_sets.empty() ? compute(*this, rows_->held_out_) : std::vector<Statistic>();
   for (Index j = 0; j < width(); ++j) {
-    std::optional<Statistic> total = known.empty() ? std::nullopt : at(known, at(columns_, j));
-    at(result, j) =
-        total && subtract(*total, at(result, j)) ? std::move(*total) : compute(only({&j, 1}), rows()).front();
+    const std::vector<Statistic>& own = at(known, at(columns_, j));
+    at(result, j) = own.front();
+    if (!subtract(at(result, j), test_sets.empty() ? at(held_out, j) : at(own, *rows_->fold_ + 1)))
+      at(result, j) = compute(only({&j, 1}), rows()).front();
   }
   return result;
 }

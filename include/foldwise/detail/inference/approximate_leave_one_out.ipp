@@ -31,10 +31,14 @@ inline Index refit_untrusted(const Dataset& data, const VectorXd& alphas, PathSo
 /// Returns the total squared error or log loss of one alpha's `scores`, and turns them into predictions.
 inline double loss_and_predictions(Link link, const VectorXd& truth, double* scores) {
   const Index rows = truth.size();
-  if (link == Link::identity) {
-    VectorXd errors = truth;
-    add_scaled(errors.data(), -1, scores, rows);
-    return dot(errors, errors);
+  switch (link) {
+    case Link::identity: {
+      VectorXd errors = truth;
+      add_scaled(errors.data(), -1, scores, rows);
+      return dot(errors, errors);
+    }
+    case Link::logit:
+      break;
   }
   // As in `log_loss`, a row's own label has a probability of at least epsilon.
   const double most_wrong = -std::log(epsilon);

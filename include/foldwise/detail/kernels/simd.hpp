@@ -56,6 +56,11 @@ struct Pack {
   static constexpr Index width = Width;
   static constexpr bool has_fma = HasFma;
   using Single = Pack<double, 1, HasFma>;
+#if defined(FOLDWISE_X86_KERNELS)
+  using UpToFour = std::conditional_t<(Width > 4), Pack<FourDoubles, 4, HasFma>, Pack>;
+#else
+  using UpToFour = Pack;
+#endif
 
   Lanes lanes;
 

@@ -127,15 +127,15 @@ class FoldSummaries {
     const double left = total.centre.weight - part.centre.weight;
     if (left < part.centre.weight) return false;
     const double root = std::sqrt(total.centre.weight * (part.centre.weight / left));
-    VectorXd bridge(total.columns());
-    for (Index j = 0; j < bridge.size(); ++j) {
+    VectorXd mean_difference(total.columns());
+    for (Index j = 0; j < mean_difference.size(); ++j) {
       const double difference =
           (part.centre.origin[j] - total.centre.origin[j]) + (part.centre.offset[j] - total.centre.offset[j]);
-      bridge[j] = root * difference;
+      mean_difference[j] = root * difference;
       total.centre.offset[j] -= difference * (part.centre.weight / left);
-      if (!(2 * (part.scatter.squares(j) + square(bridge[j])) <= total.scatter.squares(j))) return false;
+      if (!(2 * (part.scatter.squares(j) + square(mean_difference[j])) <= total.scatter.squares(j))) return false;
     }
-    total.scatter.add(part.scatter, bridge, -1);
+    total.scatter.add(part.scatter, mean_difference, -1);
     total.centre.weight = left;
     total.centre.rows -= part.centre.rows;
     return true;

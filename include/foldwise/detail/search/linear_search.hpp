@@ -45,6 +45,8 @@ class LinearSearch {
   /// Sorts the paths into branches, with the widest first.
   void plan_branches();
 
+  /// The distinct test rows of a fold that have any weight.
+  [[nodiscard]] Indices held_out(Index fold) const;
   [[nodiscard]] FittedFeatures fit_features(Branch& branch, Index fold);
 
   /// Calls `visit(set, features, rows)`, where `rows` is null unless the set comes from summaries.

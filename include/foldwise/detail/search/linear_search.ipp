@@ -12,6 +12,12 @@ inline bool starts_with_features(const Dataset& wide, const Dataset& narrow) {
   return wide.feature_map->starts_with(*narrow.feature_map);
 }
 
+FOLDWISE_ENTRY Indices LinearSearch::held_out(Index fold) const {
+  Indices rows = data_.weighted(folds_.rows(fold, Side::test));
+  if (std::adjacent_find(rows.begin(), rows.end(), std::greater_equal()) != rows.end()) sort_distinct(rows);
+  return rows;
+}
+
 FOLDWISE_ENTRY void LinearSearch::plan_branches() {
   std::vector<Branch> branches;
   for (Index p = 0; p < std::ssize(paths_); ++p) {
@@ -21,6 +27,11 @@ FOLDWISE_ENTRY void LinearSearch::plan_branches() {
         fitter == nullptr || fitter->is_fixed ? branches.end() : std::find_if(branches.begin(), branches.end(), is_own);
     (found != branches.end() ? *found : branches.emplace_back(Branch{fitter})).paths.push_back(p);
   }
+  constexpr Index few_folds = 32;
+  const bool refits_steps =
+      std::any_of(branches.begin(), branches.end(), [](const Branch& branch) { return !branch.is_fixed(); });
+  for (Index fold = 0; refits_steps && folds_.count() <= few_folds && fold < folds_.count(); ++fold)
+    statistics_.test_sets.push_back(folds_.trains_on_rest(fold) ? held_out(fold) : Indices());
   std::vector<double> widths;
   for (Branch& branch : branches) {
     if (branch.fitter != nullptr && !branch.fitter->has_opaque_steps) static_cast<void>(fit_features(branch, all_rows));
@@ -113,13 +124,10 @@ FOLDWISE_ENTRY FittedFeatures LinearSearch::fit_features(Branch& branch, Index f
     if (branch.whole.map == nullptr) branch.whole = branch.fitter->fit({data_, rows});
     return branch.whole;
   }
-  const IndexSpan test = folds_.test(fold);
-  Indices held_out = data_.weighted({test.begin(), test.end()});
-  sort_distinct(held_out);
   const bool subtracts =
-      folds_.trains_on_rest(fold) && 2 * std::ssize(test) < data_.rows() && branch.whole.map != nullptr;
-  FitRows rows([&] { return data_.weighted(folds_.train(fold)); }, subtracts ? &statistics_ : nullptr,
-               std::move(held_out));
+      folds_.trains_on_rest(fold) && 2 * std::ssize(folds_.test(fold)) < data_.rows() && branch.whole.map != nullptr;
+  FitRows rows([&] { return data_.weighted(folds_.train(fold)); }, fold, subtracts ? &statistics_ : nullptr,
+               subtracts && statistics_.test_sets.empty() ? held_out(fold) : Indices());
   return branch.fitter->fit({data_, rows});
 }
 

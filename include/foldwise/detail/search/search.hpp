@@ -54,7 +54,8 @@ std::vector<Scoring> scorings_for(std::string_view caller, const std::vector<E>&
   return scorings;
 }
 
-/// Cross-validates some candidates on the same folds, each by the fastest method that it offers. `run` has the steps.
+/// Cross-validates some candidates on the same folds, each by the fastest method that it offers. `run` plans,
+/// summarises and scores.
 template <class E, class X, class Y>
 class Search {
  public:

@@ -13,8 +13,8 @@ concept LabelsItself = requires(const Candidates& grid) {
   grid.labels(0);
 };
 
-/// Plain candidates go by their name or position, and by their alpha if they have one. The edge is that of simplicity
-/// where the estimator defines it, and otherwise that of the list.
+/// Plain candidates go by their name or position, and by their alpha if they have one. The winner is at the edge if
+/// it is the simplest or the most complex or, where candidates cannot be compared, the first or the last.
 template <class E>
 CandidateLabels label_by_position(const std::vector<E>& candidates, Index best) {
   TextRow names{"candidate"};
@@ -116,8 +116,8 @@ auto search_among(const SearchRequest& request, const Candidates& candidates, st
 
 /// The same, but it scores again, with more alphas, for as long as the ladder grows.
 template <MakesLadder Candidates, class X, class Y, class S, class M>
-auto search_down_ladder(const SearchRequest& request, const Candidates& candidates, const X& x, const Y& y,
-                        const S& splitter, const M& metric) {
+auto search_extending_alphas(const SearchRequest& request, const Candidates& candidates, const X& x, const Y& y,
+                             const S& splitter, const M& metric) {
   using E = decltype(Candidates::estimator);
   const auto [alphas, probe] = candidates.alphas_and_probe(x, y, request.context);
   const auto inputs = checked_inputs<E>(request.caller, x, y, request.context);

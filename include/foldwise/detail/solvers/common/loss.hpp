@@ -17,7 +17,7 @@ class Loss {
   [[nodiscard]] virtual Index outputs() const = 0;
   [[nodiscard]] virtual const VectorXd& weights() const = 0;
   /// Gives the fits their link, and a classifier's their classes.
-  virtual void describe(LinearFits& fits) const = 0;
+  virtual void set_link(LinearFits& fits) const = 0;
 
   /// Returns the weighted loss of a block, which may overflow, and replaces each score by the derivative along it.
   virtual double value_and_slopes(Index first_row, View scores) const = 0;
@@ -40,7 +40,7 @@ class Loss {
   [[nodiscard]] virtual bool falls_for_ever(ConstView changes) const = 0;
   /// Whether only a model that fits every row perfectly in the limit can have so low a loss.
   [[nodiscard]] virtual bool proves_no_minimum(double value) const = 0;
-  [[nodiscard]] virtual std::string_view cause_of_no_minimum() const = 0;  ///< Completes "a perfect ...".
+  [[nodiscard]] virtual std::string_view cause_of_no_minimum() const = 0;  ///< It follows "a perfect" in a message.
 };
 
 }  // namespace foldwise::detail

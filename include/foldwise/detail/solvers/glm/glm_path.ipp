@@ -127,7 +127,7 @@ inline std::optional<LinearFits> solve_glm_in_row_space(const CentredProblem& pr
 }
 
 FOLDWISE_ENTRY void finish_glm_fits(const Loss& loss, bool fit_intercept, LinearFits& fits) {
-  loss.describe(fits);
+  loss.set_link(fits);
   const Index outputs = loss.outputs();
   for (Index first = 0; outputs > 1 && fit_intercept && first < fits.size(); first += outputs) {
     const double mean = sum_of(select(fits.intercepts, consecutive(outputs, first))) / to_double(outputs);
@@ -155,7 +155,8 @@ FOLDWISE_ENTRY AlphaRange glm_alpha_range(const TrainingSet& set, const Loss& lo
   // With fewer rows than this, the loss tends to have no minimum, and a tiny alpha is slow and useless.
   const Index rows_per_feature = 5 * loss.outputs();
   if (settings.l1_ratio == 0) {
-    // The range suits curvatures from 1 down to those of rows that are fitted very closely. A greater one shifts it.
+    // The range suits curvatures from 1 down to those of rows that are fitted very closely. A curvature above 1 shifts
+    // the range.
     const double curvature = std::max(1.0, loss.null_curvature());
     const ColumnScales scales(problem, ElasticNetPenalty(set.data().caller, 1, settings));
     if (scales.ridge_sum == 0) return {};

@@ -25,7 +25,7 @@ class LogisticLoss final : public Loss {
   [[nodiscard]] Index outputs() const override { return classes_.size() == 2 ? 1 : classes_.size(); }
   [[nodiscard]] const VectorXd& weights() const override { return weights_; }
 
-  void describe(LinearFits& fits) const override {
+  void set_link(LinearFits& fits) const override {
     fits.link = Link::logit;
     fits.classes = classes_;
   }

@@ -146,29 +146,9 @@ class RowBlocks {
   }
 
   [[nodiscard]] MatrixXd gram_from_moments(const VectorXd& weights) const {
-    VectorXd by_row = filled(problem_.data().rows(), 0);
-    for (Index i = 0; i < rows(); ++i) by_row[at(rows_, i)] = std::max(weights[i], std::numeric_limits<double>::min());
-    Dataset reweighted = problem_.data();
-    reweighted.weights = &by_row;
-    const MomentSummary moments = std::move(banded_moments(reweighted, {&rows_, 1}).front());
-    const Centring& centring = problem_.centring();
-    const Index m = width() - 1;
-    const VectorXd scales = select(centring.scale, features_);
-    VectorXd means = filled(m + 1, intercept());
-    for (Index k = 0; k < m; ++k) {
-      const Index j = at(features_, k);
-      means[k] = ((moments.centre.origin[j] - centring.origin[j]) + (moments.centre.offset[j] - centring.offset[j])) *
-                 scales[k];
-    }
-    MatrixXd result = zeros(m + 1, m + 1);
-    for (Index k = 0; k <= m; ++k) {
-      for (Index l = k; l < m; ++l) {
-        const auto [low, high] = std::minmax(at(features_, k), at(features_, l));
-        result(l, k) = moments.scatter.values(high, low) * scales[k] * scales[l];
-      }
-      add_scaled(&result(k, k), moments.centre.weight * means[k], &means[k], m + 1 - k);
-    }
-    mirror_lower(result);
+    MatrixXd result = banded_gram(problem_.data(), rows_, weights, problem_.centring(), features_);
+    for (Index k = 0; !problem_.fit_intercept() && k < width(); ++k)
+      result(k, width() - 1) = result(width() - 1, k) = 0;
     return result;
   }
 

@@ -39,7 +39,7 @@ class ActiveFactor {
 };
 
 /// Solves the elastic net exactly. With the signs of the active coefficients fixed the objective is quadratic, so one
-/// Newton step minimises it. Coefficients that rounding_scale zero on the way leave, those whose coordinate could
+/// Newton step minimises it. Coefficients that reach zero on the way leave, those whose coordinate could
 /// descend enter, and the objective falls at every step. From the previous alpha's solution that takes a few steps.
 ///
 /// A new alpha changes the ridge, and so the whole factor. A large factor therefore keeps an earlier alpha's ridge, and
@@ -189,7 +189,7 @@ class ActiveSet {
     }
   }
 
-  /// Takes Newton steps, dropping coefficients that rounding_scale zero, until it is at the minimum over the active
+  /// Takes Newton steps, dropping coefficients that reach zero, until it is at the minimum over the active
   /// ones.
   void descend() {
     while (true) {

@@ -16,7 +16,7 @@ inline void reserve_square(MatrixXd& matrix, Index used, Index size) {
 /// The candidate columns of a solve, with their inner products.
 struct WorkingSet {
   Indices features;      ///< By slot.
-  MatrixXd gram;         ///< A' A, in the top left kink.
+  MatrixXd gram;         ///< A' A, in the top left corner.
   VectorXd with_target;  ///< A' y.
   double target_length = 0;
 };

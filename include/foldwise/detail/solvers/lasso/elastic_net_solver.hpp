@@ -116,7 +116,7 @@ class ElasticNetSolver {
       if (problem_.root_is_too_dense()) {
         descend_on_rows();
       } else {
-        finish_by_qr(rest);
+        finish_by_qr(alphas.subspan(path_.size()));
       }
     }
     ties_.resolve(path_);

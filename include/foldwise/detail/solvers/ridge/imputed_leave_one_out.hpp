@@ -88,6 +88,13 @@ class ImputedLeaveOneOut {
         eliminate(systems, at(request_.alphas, a), work, sums.data());
         for (Index lane = 0; lane < count; ++lane) predictions(a, first + lane) = at(levels, lane) + at(sums, lane);
       }
+      // The pivots are least at the last alpha.
+      for (Index lane = 0; lane < count; ++lane) {
+        for (Index j = 0; j < p_; ++j) {
+          if (!(work(lane, column_start(j)) > least_share * systems(lane, column_start(j))))
+            predictions(0, first + lane) = not_a_number;
+        }
+      }
     }
     request_.deliver(rows, 0, predictions);
   }
@@ -156,32 +163,27 @@ class ImputedLeaveOneOut {
     return fit_intercept_ ? centre.mean(p_) : 0;
   }
 
-  /// Sets each of `results` to a' (M + alpha)^-1 b for its system, or to NaN if a pivot has lost too many digits.
+  /// Sets each of `results` to a' (M + alpha)^-1 b for its system. The pivots are left in `work`.
   void eliminate(const MatrixXd& systems, double alpha, MatrixXd& work, double* results) const {
-    std::copy_n(systems.data(), systems.size(), work.data());
-    for_each_pack(lanes, [this, alpha, results, w = work.data()]<class P>(Index lane) FOLDWISE_INLINE {
-      P sum = P::all(0);
-      for (Index j = 0; j < p_; ++j) {
-        double* column = w + column_start(j) * lanes + lane;
-        const Index height = p_ + 2 - j;
-        const P pivot = P::load(column) + P::all(alpha);
-        pivot.store(column);
-        const P negated_inverse = P::all(-1) / pivot;
-        sum = sum - P::load(column + (height - 2) * lanes) * P::load(column + (height - 1) * lanes) * negated_inverse;
-        double* later = column + height * lanes;
-        for (Index k = 1; k < height - 2; ++k) {
-          const P factor = P::load(column + k * lanes) * negated_inverse;
-          for (Index i = k; i < height; ++i, later += lanes)
-            P::load(later).plus_product(factor, P::load(column + i * lanes)).store(later);
-        }
-      }
-      sum.store(results + lane);
-    });
-    for (Index j = 0; j < p_; ++j) {
-      for (Index lane = 0; lane < lanes; ++lane) {
-        if (!(work(lane, column_start(j)) > least_share * systems(lane, column_start(j)))) results[lane] = not_a_number;
-      }
-    }
+    for_each_pack(
+        lanes, [p = p_, alpha, results, given = systems.data(), w = work.data()]<class P>(Index lane) FOLDWISE_INLINE {
+          P sum = P::all(0);
+          const double* from = given + lane;  // The first step reads the system itself, which spares a copy.
+          double* to = w + lane;
+          for (Index height = p + 2; height > 2; --height) {
+            const P pivot = P::load(from) + P::all(alpha);
+            pivot.store(to);
+            const P negated_inverse = P::all(-1) / pivot;
+            sum = sum - P::load(from + (height - 2) * lanes) * P::load(from + (height - 1) * lanes) * negated_inverse;
+            for (Index k = 1, later = height * lanes; k < height - 2; ++k) {
+              const P factor = P::load(from + k * lanes) * negated_inverse;
+              for (Index i = k; i < height; ++i, later += lanes)
+                P::load(from + later).plus_product(factor, P::load(from + i * lanes)).store(to + later);
+            }
+            from = to += height * lanes;
+          }
+          sum.store(results + lane);
+        });
   }
 
   const LeaveOneOutRequest& request_;
