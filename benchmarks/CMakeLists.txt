@@ -14,6 +14,7 @@ foldwise_benchmark(benchmark_linear programs/linear.cpp)
 foldwise_benchmark(benchmark_pipelines programs/pipelines.cpp)
 foldwise_benchmark(benchmark_generic programs/generic.cpp)
 foldwise_benchmark(benchmark_logistic programs/logistic.cpp)
+foldwise_benchmark(benchmark_tables programs/tables.cpp)
 foldwise_benchmark(benchmark_workflow programs/workflow.cpp)
 
 foldwise_benchmark(benchmark_linear_o2 programs/linear.cpp HEADER_ONLY)

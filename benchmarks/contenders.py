@@ -5,6 +5,7 @@ more. A peer gets no further batch once it has used PATIENCE_SECONDS, so a slow 
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -88,11 +89,31 @@ class Glmnet:
 
     task: str
     name: str = "cv.glmnet"
+    environment: tuple[str, ...] = ()
 
     def measure(self, data: Data, build: Path) -> Measurement:
-        command = [Path(sys.prefix) / "bin/Rscript", Path(__file__).parent / "peers/glmnet.R", self.task]
+        command = [
+            "env",
+            *self.environment,
+            Path(sys.prefix) / "bin/Rscript",
+            Path(__file__).parent / "peers/glmnet.R",
+            self.task,
+        ]
         output, solutions = _run(command, data, [str(BATCHES), str(BATCH_SECONDS), str(PATIENCE_SECONDS)])
         return Measurement(float(output), solutions)
+
+
+@dataclass(frozen=True)
+class Glum:
+    """A fit by peers/glum_fit.py, in the environment that FOLDWISE_GLUM names."""
+
+    family: str
+    name: str = "glum"
+
+    def measure(self, data: Data, build: Path) -> Measurement:
+        python = Path(os.environ["FOLDWISE_GLUM"]) / "bin/python"
+        output, _ = _run([python, Path(__file__).parent / "peers/glum_fit.py", self.family], data, [str(BATCHES)])
+        return Measurement(float(output))
 
 
 @dataclass(frozen=True)

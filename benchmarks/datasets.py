@@ -95,6 +95,26 @@ class Labelled(Synthetic):
 
 
 @dataclass(frozen=True)
+class Tabular(Synthetic):
+    """`columns` numbers, and then a column of codes for each category, whose levels' frequencies fall as 1 / rank."""
+
+    levels: tuple[int, ...] = ()
+    curved: bool = False  # If so, the numbers act through sines.
+    binary: bool = False
+
+    def draw(self, random: np.random.Generator) -> tuple[Matrix, Array]:
+        numbers = random.standard_normal((self.rows, self.columns))
+        signal = (np.sin(2 * numbers) if self.curved else numbers) @ random.standard_normal(self.columns)
+        codes = []
+        for count in self.levels:
+            shares = 1 / np.arange(1, count + 1)
+            codes.append(random.choice(count, self.rows, p=shares / shares.sum()))
+            signal += random.standard_normal(count)[codes[-1]] / 2
+        y = signal + random.logistic(size=self.rows) * (2 if self.binary else 0.5)
+        return np.column_stack([numbers, *codes]), (y > 0).astype(float) if self.binary else y
+
+
+@dataclass(frozen=True)
 class Cars:
     """Miles per gallon against horsepower, for the 35 cars of the polynomial degree example."""
 
@@ -166,7 +186,8 @@ def _generate(recipe: Recipe) -> dict[str, Array]:
     random = np.random.default_rng(0)
     X, y = recipe.draw(random)
     rows = len(y)
-    largest_lasso_alpha = np.abs(X.T @ (y - y.mean())).max() / rows
+    numbers = X[:, : recipe.columns] if isinstance(recipe, Tabular) else X
+    largest_lasso_alpha = np.abs(numbers.T @ (y - y.mean())).max() / rows
     files = {
         "shape": np.array(X.shape, np.int32),
         "y": y,

@@ -6,8 +6,8 @@ from functools import partial
 
 from sklearn.model_selection import LeaveOneOut, ShuffleSplit
 
-from contenders import Compilation, Contender, Glmnet, Program
-from datasets import Cars, Labelled, Recipe, Synthetic
+from contenders import Compilation, Contender, Glmnet, Glum, Program
+from datasets import Cars, Labelled, Recipe, Synthetic, Tabular
 from duality_gap import Objective
 from logistic_objective import LogisticObjective
 from peers import by_hand, scikit, scikit_logistic, scikit_workflow
@@ -60,6 +60,10 @@ POINTS = Synthetic(100_000, 20, correlation=0)
 LONG_NUMBERS = Synthetic(116_000, 50, csv_format="%.6f")
 SHORT_NUMBERS = Synthetic(1_000_000, 10, support=5, csv_format="%.2f")
 
+TABLE = Tabular(500_000, 10, levels=(3, 5, 10, 20, 50, 100, 300, 500))
+SMALL_TABLE = Tabular(20_000, 8, levels=(5,), curved=True)
+CURVES = Tabular(200_000, 8, curved=True)
+
 # glmnet's own alphas: 100 down to a ratio of 1e-4, of which it stops after these when the deviance has settled.
 GLMNET_ALPHAS = 66
 TWO_CLASSES = Labelled(
@@ -73,6 +77,7 @@ TINY_LABELLED = Labelled(100, 4, support=4)
 linear = partial(Program, "benchmark_linear")
 linear_o2 = partial(Program, "benchmark_linear_o2")
 linear_debug = partial(Program, "benchmark_linear_debug")
+tables = partial(Program, "benchmark_tables")
 pipelines = partial(Program, "benchmark_pipelines")
 generic = partial(Program, "benchmark_generic")
 logistic = partial(Program, "benchmark_logistic")
@@ -242,6 +247,19 @@ JOBS = [
     Job("k-means, 32 clusters, 50 iterations, 100,000 x 20", POINTS, workflow("k_means"), scikit_workflow.K_MEANS),
     Job("Reading 55 MB of CSV, 6 decimals", LONG_NUMBERS, workflow("read_csv"), [scikit_workflow.READ_CSV]),
     Job("Reading 55 MB of CSV, 2 decimals", SHORT_NUMBERS, workflow("read_csv"), [scikit_workflow.READ_CSV]),
+
+    Job("Table: Ridge fit", TABLE, tables("ridge_fit"), [Glum("normal")], Speedup(5)),
+    Job("Table: logistic fit", replace(TABLE, binary=True), tables("logistic_fit"), [Glum("binomial")], Speedup(4)),
+    Job("Table: scaled Lasso search", TABLE, tables("table_lasso_search"), [Glmnet("table_lasso_search")],
+        Speedup(100)),
+    Job("Table: scaled Lasso search with 3% gaps against none, 50,000 x 100", Synthetic(50_000, 100),
+        tables("lasso_search", "gaps"), [tables("lasso_search")], Cost(2.5)),
+    Job("Table: Ridge leave-one-out at 20 alphas with gaps against none, 20,000 x 8", Synthetic(20_000, 8, support=8),
+        tables("ridge_leave_one_out", "gaps"), [tables("ridge_leave_one_out")], Cost(5)),
+    Job("Table: splines and a category, 5 folds x 20 alphas, 20,000 x 9", SMALL_TABLE, tables("spline_search"),
+        scikit_workflow.SPLINE_SEARCH, Speedup(100)),
+    Job("Table: additive model, 200,000 x 8", CURVES, tables("additive"),
+        [Glmnet("additive", "mgcv bam", ("OPENBLAS_NUM_THREADS=1",))], Speedup(4)),
 
     *(Job(f"Compile, {mode}: {title}", TINY, Compilation(source, flags=flags), MLPACK_COMPILATION, Speedup(1))
       for mode, flags in (("header-only", ""), ("with the compiled part", "-DFOLDWISE_COMPILED"))

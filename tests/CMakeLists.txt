@@ -1,5 +1,6 @@
 set(FOLDWISE_REFERENCE_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "The data of the [reference] tests")
 set(FOLDWISE_TEST_TAG "" CACHE STRING "Build and run only the tests with this tag, such as [threads]")
+set(FOLDWISE_SKIPPED_TAG "" CACHE STRING "Do not run the tests with this tag, such as [large]")
 option(FOLDWISE_SINGLE_TEST_UNIT "Compile the tests as one unit: less work in all, but on one core" OFF)
 option(FOLDWISE_TEST_PACKAGING "Add the slow tests that run the compiler: rejected code and consumers" OFF)
 option(FOLDWISE_TEST_HEADER_ONLY "Build the Catch2 tests without foldwise::compiled" OFF)
@@ -83,6 +84,10 @@ else()
   set(when_nothing_matches SKIP_REGULAR_EXPRESSION)
   add_test(NAME reference_tests COMMAND ${CMAKE_COMMAND} -E echo "No reference data in ${FOLDWISE_REFERENCE_DATA}")
   set_tests_properties(reference_tests PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "No reference data")
+endif()
+
+if(FOLDWISE_SKIPPED_TAG)
+  string(APPEND filter "~${FOLDWISE_SKIPPED_TAG}")
 endif()
 
 # One CTest test per file.

@@ -1,4 +1,4 @@
-# Times one glmnet task and prints its milliseconds, by the statistic that contenders.py defines.
+# Times one task of glmnet or mgcv and prints its milliseconds, by the statistic that contenders.py defines.
 # Usage: Rscript glmnet.R TASK DATA_FOLDER SOLUTIONS_FILE BATCHES BATCH_SECONDS PATIENCE_SECONDS
 
 suppressPackageStartupMessages(library(glmnet))
@@ -37,6 +37,17 @@ search <- function(l1_ratio = 1, lambda = lasso_alphas / l1_ratio, ...) {
 # glmnet averages the log loss that foldwise sums.
 logistic <- function(fit, ...) fit(X, y, family = "binomial", lambda = lasso_alphas / nrow(X), standardize = FALSE, ...)
 
+if (arguments[1] == "table_lasso_search") {
+  is_category <- colSums(X != round(X)) == 0
+  indicators <- lapply(which(is_category), function(j) Matrix::sparseMatrix(seq_len(nrow(X)), X[, j] + 1, x = 1))
+  X <- do.call(cbind, c(list(Matrix::Matrix(X[, !is_category], sparse = TRUE)), indicators))
+}
+
+additive <- function() {
+  terms <- sprintf("s(X%d, k = 22, bs = 'cr')", seq_len(ncol(X)))
+  mgcv::bam(reformulate(terms, "y"), data = data.frame(X, y), discrete = TRUE, nthreads = parallel::detectCores())
+}
+
 task <- switch(arguments[1],
   lasso_path = path,
   elastic_net_path = function() path(l1_ratio = 0.5),
@@ -45,6 +56,8 @@ task <- switch(arguments[1],
   ridge_search = function() search(l1_ratio = 0, lambda = ridge_alphas / nrow(X)),
   logistic_path = function() logistic(glmnet),
   logistic_search = function() logistic(cv.glmnet, foldid = folds, parallel = TRUE),
+  table_lasso_search = function() cv.glmnet(X, y, lambda = lasso_alphas, foldid = folds, parallel = TRUE),
+  additive = additive,
   stop("unknown task ", arguments[1])
 )
 
@@ -62,6 +75,9 @@ for (batch in seq_len(batches)) {
   if (now() > deadline) break
 }
 
+cat(1e3 * fastest)
+if (inherits(result, "bam")) quit()
+
 is_search <- inherits(result, "cv.glmnet")
 lambda <- if (is_search) result$lambda.min else result$lambda
 parameters <- as.matrix(if (is_search) coef(result, s = "lambda.min") else coef(result))
@@ -71,4 +87,3 @@ solutions <- if (startsWith(arguments[1], "logistic")) {
   rbind(lambda, parameters[-1, , drop = FALSE])
 }
 writeBin(as.vector(solutions), arguments[3])
-cat(1e3 * fastest)

@@ -1,4 +1,4 @@
-"""The twins of programs/workflow.cpp, in scikit-learn, scikit-learn-intelex and pandas."""
+"""The twins of programs/workflow.cpp and tables.cpp, in scikit-learn, scikit-learn-intelex and pandas."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import cluster, ensemble, feature_selection, linear_model, model_selection
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, SplineTransformer
 from sklearnex import cluster as intelex_cluster
 
 from contenders import InPython
@@ -47,6 +51,15 @@ def _forward_selection(data: Data, jobs: int) -> Any:
     ).fit(data.X, data.y)
 
 
+def _spline_search(data: Data, jobs: int) -> Any:
+    splines = make_pipeline(SimpleImputer(), SplineTransformer(10, knots="quantile", extrapolation="linear"))
+    columns = make_column_transformer((splines, list(range(8))), (OneHotEncoder(handle_unknown="ignore"), [8]))
+    grid = {"ridge__alpha": np.geomspace(100, 1e-3, 20)}
+    return model_selection.GridSearchCV(
+        make_pipeline(columns, linear_model.Ridge()), grid, cv=FIVE_FOLDS, scoring=SQUARED_ERROR, n_jobs=jobs
+    ).fit(data.X, data.y)
+
+
 def _bagging(data: Data, jobs: int) -> Any:
     return ensemble.BaggingRegressor(linear_model.Ridge(), 20, oob_score=True, n_jobs=jobs).fit(data.X, data.y)
 
@@ -62,6 +75,7 @@ LEARNING_CURVE = _with_jobs(_learning_curve)
 VALIDATION_CURVE = _with_jobs(_validation_curve)
 NESTED_SEARCH = _with_jobs(_nested_search)
 FORWARD_SELECTION = _with_jobs(_forward_selection)
+SPLINE_SEARCH = _with_jobs(_spline_search)
 BAGGING = _with_jobs(_bagging)
 K_MEANS = (
     _k_means(NAME, cluster, "lloyd"),

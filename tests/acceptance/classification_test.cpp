@@ -60,7 +60,7 @@ Problem read_a9a() {
   return problem;
 }
 
-TEST_CASE("The collinear one-hot blocks of a9a are fitted, sparse or dense", "[reference][threads]") {
+TEST_CASE("The collinear one-hot blocks of a9a are fitted, sparse or dense", "[large][reference][threads]") {
   const Problem dense = read_a9a();
   const SparseColumns X = dense.X.sparseView();
   check_equals_scikit_learn(logistic(1).fit(X, dense.y), "a9a", "default");
@@ -353,7 +353,7 @@ TEST_CASE("A search reports a bad label by the caller's row") {
       {"y(57) is 0.5"});
 }
 
-TEST_CASE("Large logistic fits are optimal, and bit-identical for any number of threads", "[threads]") {
+TEST_CASE("Large logistic fits are optimal, and bit-identical for any number of threads", "[large][threads]") {
   const Recipe recipe = GENERATE(Recipe{.rows = 10'000, .columns = 30}, Recipe{.rows = 100, .columns = 2000});
   const Problem problem = make_labelled_problem(GENERATE(2, 3), recipe);
   const double l1_ratio = GENERATE(0.0, 1.0);

@@ -131,7 +131,7 @@ TEST_CASE("A user's estimator that opts in is handed sparse rows") {
   CHECK(fw::cross_validate(SparseAware{}, X, vector_of({0, 0, 0, 0}), fw::KFold{.folds = 2}).mean() == 4);
 }
 
-TEST_CASE("Sparse problems with no small side meet their optimality conditions", "[threads]") {
+TEST_CASE("Sparse problems with no small side meet their optimality conditions", "[large][threads]") {
   const SparseColumns X = scattered_matrix(5000, 3100, 12);
   const VectorXd y = X * Random(2).noise(X.cols(), 1) + Random(3).noise(X.rows(), 1);
   const VectorXd ones = VectorXd::Ones(X.rows());
@@ -155,7 +155,7 @@ TEST_CASE("Sparse input is never made dense, even behind a scaler", "[threads]")
   CHECK(relative_error(in_input_units.coefficients()(5), 0.1) < 1e-9);
 }
 
-TEST_CASE("Sparse ridge in wildly mixed units equals the dense fit") {
+TEST_CASE("Sparse ridge in wildly mixed units equals the dense fit", "[large]") {
   SparseColumns X = scattered_matrix(1100, 1200, 5);
   Random random(3);
   for (Index j = 0; j < X.cols(); ++j) X.col(j) *= std::pow(10.0, 1.7 * random.noise());

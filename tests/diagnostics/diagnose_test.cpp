@@ -15,7 +15,7 @@ fw::LearningCurve curve_of(const Problem& problem, double alpha) {
   return fw::learning_curve(ridge(alpha), problem.X, problem.y, fw::KFold{}, {.points = 2});
 }
 
-TEST_CASE("Clear cases are diagnosed rightly, whatever the seed") {
+TEST_CASE("Clear cases are diagnosed rightly, whatever the seed", "[large]") {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     const Problem ample = make_problem({.rows = 400, .seed = seed});
