@@ -17,8 +17,8 @@ int main() {
                             fw::On{schema.category_columns(), fw::OneHotEncoder{}}},
       fw::Ridge{}};
   const auto search = fw::grid_search(fw::AlphaCandidates{splines}, X, y, fw::KFold{});
-  std::cout << "Ridge on " << search.best_model().feature_names(schema).size() << " features: error "
-            << search.best_score() << '\n';
+  std::cout << "Ridge takes " << search.best_model().feature_names(schema).size() << " features.\n"
+            << "Ridge: error " << search.best_score() << '\n';
 
   // This model chooses how smooth each curve is by itself.
   const fw::AdditiveModel additive{.columns = schema.features};

@@ -46,6 +46,29 @@ TEST_CASE("An additive model finds each column's shape", "[threads]") {
   CHECK(identical(additive.fit(problem.X, problem.y).predict(problem.X), model.predict(problem.X)));
 }
 
+TEST_CASE("An additive model sees a column that repeats in step with its sample", "[large]") {
+  const Index rows = Index{3} * 8192;
+  const VectorXd x = VectorXd::NullaryExpr(rows, [](Index i) { return static_cast<double>(i % 6); });
+  const VectorXd y = (x.array() - 2.5).square();
+  CHECK(relative_error(fw::AdditiveModel{}.fit(x, y).predict(x), y) < 1e-3);
+}
+
+TEST_CASE("An additive model keeps 1,000 levels that are equally common", "[large]") {
+  const VectorXd x = VectorXd::NullaryExpr(10010, [](Index i) { return static_cast<double>(i % 1001); });
+  const VectorXd y = x.unaryExpr([](double code) { return std::fmod(code, 7); });
+  const auto model = fw::AdditiveModel{.categories = {0}}.fit(x, y);
+  CHECK(model.terms()[0].knots.size() == 1000);
+  CHECK(relative_error(model.predict(x), y) < 1e-2);
+}
+
+TEST_CASE("An additive model takes folds of one row") {
+  for (const Index rows : {5, 80}) {
+    const VectorXd x = VectorXd::LinSpaced(rows, 0, 1);
+    const VectorXd y = 2 * x;
+    CHECK(relative_error(fw::AdditiveModel{.splitter = fw::LeaveOneOut{}}.fit(x, y).predict(x), y) < 1e-3);
+  }
+}
+
 TEST_CASE("An additive model does not depend on units") {
   const Problem problem = make_additive(300);
   const fw::AdditiveModel additive{.categories = {4}};

@@ -31,4 +31,12 @@ TEST_CASE("Behind MeanImputer, missing values pass through fits, searches and si
   CHECK(relative_error(model.predict_one(std::span(sample.data(), 5)), model.predict(problem.X)(0)) < 1e-14);
 }
 
+TEST_CASE("A column that is constant in a fold's training rows stays so when it is filled") {
+  const VectorXd x = vector_of({0.1, 3.3, 0.1, std::nan(""), 0.1, 0.1});
+  const VectorXd y = vector_of({1, 2, 3, 4, 5, 6});
+  const fw::Pipeline pipeline{fw::MeanImputer{}, fw::SplineFeatures{}, fw::Ridge{}};
+  // Without the second row there is nothing to learn but the mean of y.
+  CHECK(relative_error(fw::cross_val_predict(pipeline, x, y, fw::LeaveOneOut{})[1], 19.0 / 5) < 1e-12);
+}
+
 }  // namespace mean_imputer_test

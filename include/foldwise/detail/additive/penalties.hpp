@@ -114,7 +114,7 @@ class PenaltyTuner {
   static PenaltyTuner from(const Dataset& data, const Folds& folds, const std::vector<PenaltyBlock>& blocks) {
     check_memory(data.caller, "the products of the terms on every fold",
                  to_double(4 * folds.count() + 4) * bytes_of(data.columns(), data.columns()), data.memory_limit);
-    const auto summaries = FoldSummaries::compute(data, folds);
+    const auto summaries = FoldSummaries::compute(data, folds, true);
     if (summaries == nullptr || !summaries->has_test_moments())
       reject(data.caller, "the splits must cut the rows into at most ", RowGroups::most_groups,
              " groups without repeats, as those of KFold do");

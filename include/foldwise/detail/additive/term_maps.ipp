@@ -1,5 +1,6 @@
 #include <foldwise/detail/additive/term_maps.hpp>
 #include <foldwise/detail/base/parallel_for.hpp>
+#include <foldwise/detail/base/random.hpp>
 #include <foldwise/detail/features/combine_maps.hpp>
 #include <foldwise/detail/features/quantiles.hpp>
 #include <foldwise/preprocessing/mean_imputer.hpp>
@@ -49,7 +50,12 @@ inline void choose_numeric_term(VectorXd column, Index knots, AdditiveTerm& term
     values = {*least, *greatest};
   }
   const Index sampled = std::min(count, most_sampled);
-  for (Index k = 0; k < sampled; ++k) values.push_back(column[count * k / sampled]);
+  Random random(0);
+  for (Index k = 0; k < sampled; ++k) {
+    // One value is drawn from each stretch, since a fixed stride could fall in step with a column that repeats.
+    const Index first = count * k / sampled;
+    values.push_back(column[first + random.below(count * (k + 1) / sampled - first)]);
+  }
   std::sort(values.begin(), values.end());
   term.rug = even_quantiles(values, 101);
   term.knots = even_quantiles(values, knots);
@@ -67,10 +73,10 @@ inline void choose_numeric_term(VectorXd column, Index knots, AdditiveTerm& term
 inline void choose_levels(const LevelCounts& seen, AdditiveTerm& term) {
   constexpr Index most_levels = 1000;
   term.has_other = std::ssize(seen.codes) > most_levels;
-  const double rare_count = term.has_other ? at(seen.counts, at(descending_order(seen.counts), most_levels)) : 0;
-  for (std::size_t k = 0; k < seen.codes.size(); ++k) {
-    if (seen.counts[k] > rare_count) term.knots.push_back(seen.codes[k]);
-  }
+  Indices kept = descending_order(seen.counts);
+  if (term.has_other) kept.resize(most_levels);
+  sort_distinct(kept);
+  for (const Index k : kept) term.knots.push_back(at(seen.codes, k));
 }
 
 FOLDWISE_ENTRY std::vector<AdditiveTerm> choose_terms(const StepData& data, std::vector<AdditiveTerm> terms,

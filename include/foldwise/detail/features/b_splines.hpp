@@ -2,14 +2,13 @@
 
 #include <array>
 #include <foldwise/detail/base/view.hpp>
-#include <foldwise/preprocessing/spline_features.hpp>
 
 namespace foldwise::detail {
 
 /// The B-splines of one column. Between two knots, degree + 1 of them are not zero, and each is a polynomial there.
 class BSplines {
  public:
-  static constexpr Index most_order = SplineFeatures::most_degree + 1;
+  static constexpr Index most_order = 11;
 
   /// There must be at least two knots, which ascend. As in scikit-learn, the sequence is continued on both sides: by
   /// its first and last distances, or by its period.

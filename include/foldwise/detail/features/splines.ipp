@@ -7,6 +7,8 @@ namespace foldwise {
 
 namespace detail {
 
+static_assert(SplineFeatures::most_degree < BSplines::most_order);
+
 inline void check_spline_degree(std::string_view caller, int degree) {
   if (degree < 0 || degree > SplineFeatures::most_degree)
     reject(caller, "degree is ", degree, "; it must be from 0 to ", SplineFeatures::most_degree);

@@ -13,6 +13,7 @@ struct ObservedMean {
   Index values = 0;   ///< The number of rows that have one.
   double weight = 0;  ///< The weight of those rows.
   Index gaps = 0;
+  double squares = 0;  ///< The weighted sum of squares about the mean.
 };
 
 /// The distinct codes of a column. They ascend, and NaN is the last.

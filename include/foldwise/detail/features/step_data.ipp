@@ -10,16 +10,21 @@
 
 namespace foldwise::detail {
 
-/// Takes `part` out of `total`. It declines if most of the weight would go, or if the rest of the mean would cancel.
+/// Takes `part` out of `total`. It declines if most of the weight would go, or if the rest of the mean would cancel. It
+/// also declines if the rest hardly varies: a fill that is off by rounding would make a constant column vary.
 inline bool subtract(ObservedMean& total, const ObservedMean& part) {
   total.gaps -= part.gaps;
   total.values -= part.values;
   if (part.weight == 0) return true;
   const double left = total.weight - part.weight;
   if (left < part.weight / 2) return false;
-  const double before = std::exchange(total.mean, total.mean + (total.mean - part.mean) * (part.weight / left));
+  const double apart = total.mean - part.mean;
+  if (apart == 0 && total.squares == 0) return true;
+  const ObservedMean before = total;
+  total.mean += apart * (part.weight / left);
+  total.squares -= part.squares + square(apart) * part.weight * (total.weight / left);
   total.weight = left;
-  return std::abs(total.mean) >= std::abs(before) / 1024;
+  return std::abs(total.mean) >= std::abs(before.mean) / 1024 && total.squares > before.squares / 1e6;
 }
 
 inline bool subtract(LevelCounts& total, const LevelCounts& part) {
@@ -129,6 +134,9 @@ FOLDWISE_ENTRY std::vector<ObservedMean> StepData::means_of(IndexSpan rows) cons
       check_values(j, some, values, Allowed::missing);
       reject(caller(), "the values around ", cell_name(some.front(), j), " are too large to add up");
     }
+    total.squares += shifted_squares(values, origin, own_weights.data(), count) - weight * square(mean - origin);
+    if (total.weight > 0)
+      total.squares += square(mean - total.mean) * weight * (total.weight / (total.weight + weight));
     total.weight += weight;
     total.mean += (mean - total.mean) * (weight / total.weight);
   });
@@ -160,7 +168,7 @@ FOLDWISE_ENTRY std::vector<LevelCounts> StepData::levels_of(IndexSpan rows) cons
         check_values(j, slice(some, i, 1), values + i, Allowed::missing);
         if (code != std::floor(code))
           reject(caller(), cell_name(at(some, i), j), " is ", to_exact_text(code),
-                 ", but a OneHotEncoder needs a whole number as the code of a level");
+                 ", but a category needs a whole number as the code of a level");
         tally.tree[code] += count;
       }
     }

@@ -14,6 +14,9 @@ inline double norm(const VectorXd& x) { return norm(x.data(), x.size()); }
 /// (x - origin) . weights
 double shifted_dot(const double* x, double origin, const double* weights, Index size);
 
+/// (x - origin)^2 . weights
+double shifted_squares(const double* x, double origin, const double* weights, Index size);
+
 /// y += factor x
 void add_scaled(double* y, double factor, const double* x, Index size);
 

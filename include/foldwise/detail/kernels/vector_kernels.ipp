@@ -14,6 +14,13 @@ FOLDWISE_ENTRY double shifted_dot(const double* x, double origin, const double* 
   });
 }
 
+FOLDWISE_ENTRY double shifted_squares(const double* x, double origin, const double* weights, Index size) {
+  return sum_packs(size, [=]<class P>(const P& sum, Index i) FOLDWISE_INLINE {
+    const P shifted = P::load(x + i) - P::all(origin);
+    return sum.plus_product(shifted * shifted, P::load(weights + i));
+  });
+}
+
 FOLDWISE_ENTRY void add_scaled(double* y, double factor, const double* x, Index size) {
   for_each_pack(size, [=]<class P>(Index i) FOLDWISE_INLINE {
     P::load(y + i).plus_product(P::all(factor), P::load(x + i)).store(y + i);

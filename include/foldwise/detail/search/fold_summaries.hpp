@@ -16,9 +16,11 @@ namespace foldwise::detail {
 class FoldSummaries {
  public:
   /// Makes the pass. The result is null if the folds have nothing to share within the memory limit. The arguments must
-  /// outlive the result.
-  static std::unique_ptr<FoldSummaries> compute(const Dataset& data, const Folds& folds) {
-    std::optional<RowGroups> groups = folds.is_leave_one_out() ? std::nullopt : RowGroups::of(data, folds);
+  /// outlive the result. Leave-one-out folds are grouped only for a caller that `needs_test_moments`.
+  static std::unique_ptr<FoldSummaries> compute(const Dataset& data, const Folds& folds,
+                                                bool needs_test_moments = false) {
+    std::optional<RowGroups> groups =
+        folds.is_leave_one_out() && !needs_test_moments ? std::nullopt : RowGroups::of(data, folds);
     const double bytes = bytes_of(data.columns(), data.columns());
     if (groups && 2 * bytes * to_double(std::ssize(groups->rows)) > static_cast<double>(data.memory_limit))
       groups.reset();
