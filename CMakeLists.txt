@@ -12,6 +12,7 @@ option(FOLDWISE_DOWNLOAD_JSON "Download nlohmann/json for the tests and the exam
 option(FOLDWISE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDWISE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(FOLDWISE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDWISE_INSTALL_TUNE_CSV "Install the tune_csv command, which needs the examples, nlohmann/json and iconv" OFF)
 
 # The library
 

@@ -16,5 +16,12 @@ endif()
 
 if(nlohmann_json_FOUND)
   add_example(tables nlohmann_json::nlohmann_json)
-  add_example(tune_csv nlohmann_json::nlohmann_json)
+endif()
+
+find_package(Iconv QUIET)
+if(nlohmann_json_FOUND AND Iconv_FOUND)
+  add_example(tune_csv nlohmann_json::nlohmann_json Iconv::Iconv)
+  if(FOLDWISE_INSTALL_TUNE_CSV)
+    install(TARGETS tune_csv)
+  endif()
 endif()

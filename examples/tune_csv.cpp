@@ -7,6 +7,7 @@
 #include "tune_csv/arguments.hpp"
 #include "tune_csv/columns.hpp"
 #include "tune_csv/destinations.hpp"
+#include "tune_csv/leaks.hpp"
 #include "tune_csv/messages.hpp"
 #include "tune_csv/pictures.hpp"
 #include "tune_csv/predict.hpp"
@@ -33,6 +34,7 @@ void tune(const Arguments& arguments, std::ostream& out) {
   if (has_classes) leave_out_one_class_folds(splits, training.y, schema, out);
   print_line(out, "Put aside ", counted(test.y.size(), "test row"), ", ", splits.holdout_rule, '.');
 
+  note_leaks(training, schema, out);
   const Search search(training, schema, splits.folds, arguments.degree, out);
   out.flush();
   const std::vector<Trial> trials = search.run();

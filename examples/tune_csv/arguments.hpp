@@ -31,7 +31,7 @@ Columns (COLUMNS is a list with commas; the option can also be repeated)
   --weights COLUMN      how much each row counts, in fits and in errors
 
 Test set and folds (by default at random, keeping the shares of classes)
-  --time COLUMN         always test on later rows; numbers or YYYY-MM-DD dates
+  --time COLUMN         always test on later rows; numbers or dates
   --in-order            the same, for a file whose oldest row comes first
   --group COLUMN        keep rows with the same value together
   --folds N             default 5
@@ -50,11 +50,14 @@ Predicting
   --keep COLUMNS        copy these to the output, such as an identifier
 
 Reading FILE (needed only where it is ambiguous)
-  --delimiter C         a character, or tab
+  --encoding NAME       if it is not UTF-8: windows-1252 or utf-16, for example
+  --delimiter C         a character, tab, or blanks for runs of spaces and tabs
   --decimal C           . or ,
   --thousands C         . or , or ' or a space
   --header yes|no       whether the first row names the columns
   --skip-lines N        lines to pass over at the top
+  --first-line N        the line that the data start on, below a row of units
+  --last-line N         the line that they end on, above a footer or totals
   --missing TEXT        a further mark of a missing cell, such as -999;
                         it is saved with the model
 )";
@@ -62,6 +65,7 @@ Reading FILE (needed only where it is ambiguous)
 struct Arguments {
   bool help = false;
   std::string file;
+  std::string encoding;
   fw::CsvOptions csv;
   /// Marks of a missing cell, besides those in `csv`.
   Strings missing;
@@ -94,11 +98,14 @@ struct Arguments {
 inline bool read_file_option(Option& option, Arguments& arguments) {
   fw::CsvOptions& csv = arguments.csv;
   const std::string& name = option.name();
-  if (name == "--delimiter") csv.delimiter = option.character();
+  if (name == "--delimiter") csv.delimiter = option.text() == "blanks" ? fw::CsvOptions::blanks : option.character();
+  else if (name == "--encoding") arguments.encoding = option.text();
   else if (name == "--decimal") csv.decimal = option.character();
   else if (name == "--thousands") csv.thousands = option.character();
   else if (name == "--header") csv.header = option.either("yes", "no");
   else if (name == "--skip-lines") csv.skip_lines = option.integer(0);
+  else if (name == "--first-line") csv.first_line = option.integer(1);
+  else if (name == "--last-line") csv.last_line = option.integer(1);
   else if (name == "--missing") arguments.missing.push_back(option.text());
   else return false;
   return true;

@@ -1,10 +1,10 @@
 // Decides which rows and columns of a table are used, and says why the others are not.
 #pragma once
 
-#include <cctype>
 #include <set>
 
 #include "arguments.hpp"
+#include "encoding.hpp"
 
 namespace tune_csv {
 
@@ -13,7 +13,8 @@ inline fw::Table read_table(const Arguments& arguments, const Strings& markers =
   fw::CsvOptions options = arguments.csv;
   for (const Strings& more : {arguments.missing, markers})
     options.missing.insert(options.missing.end(), more.begin(), more.end());
-  fw::Table table = fw::read_csv(arguments.file, options);
+  std::istringstream decoded(arguments.encoding.empty() ? "" : read_as_utf8(arguments.file, arguments.encoding));
+  fw::Table table = arguments.encoding.empty() ? fw::read_csv(arguments.file, options) : fw::read_csv(decoded, options);
   if (table.rows() == 0) fail(arguments.file, " has no rows of data");
   return table;
 }
@@ -45,76 +46,12 @@ inline Strings column_names(const fw::Table& table, const Strings& lists) {
   return names;
 }
 
-/// The text with each digit as 9: "2024-01-31" gives "9999-99-99".
-inline std::string shape_of(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return c >= '0' && c <= '9'; }, '9');
-  return text;
-}
-
-/// Whether it starts with a day, a month and a year of four digits, in one of the usual orders.
-inline bool is_date(const std::string& cell) {
-  std::string shape = shape_of(cell);
-  std::ranges::replace_if(shape, [](char c) { return c == '/' || c == '.'; }, '-');
-  constexpr std::array shapes{"9999-99-9", "9999-9-9", "99-99-9999", "99-9-9999", "9-99-9999", "9-9-9999"};
-  return std::ranges::any_of(shapes, [&](const char* start) { return shape.starts_with(start); });
-}
-
-/// Nothing in the values tells an identifier from a measurement such as a year, so the name has to.
-inline bool names_identifier(std::string name) {
-  if (name.size() > 2 && std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0 &&
-      (name.ends_with("Id") || name.ends_with("ID")))
-    return true;
-  name = lower_case(name);
-  return contains({"id", "index", "row", "rownames", "unnamed: 0"}, name) || name.ends_with("_id") ||
-         name.ends_with(" id");
-}
-
-/// pandas and R write the row numbers in a first column without a name, and keep them when rows are dropped or
-/// shuffled. Without a header no column has a name, so there the numbers must also follow the lines.
-inline bool is_row_numbers(const fw::Table& table, const std::string& name) {
-  if (name != "column1") return false;
-  Index position = 0;
-  const bool has_header = std::ranges::any_of(
-      table.names(), [&](const std::string& other) { return other != concat("column", ++position); });
-  std::set<double> numbers;
-  std::set<double> lags;
-  for (Index row = 0; const std::string& cell : table.text(name)) {
-    const std::optional<double> number = to_number(cell);
-    if (!number || *number != std::floor(*number) || !numbers.insert(*number).second) return false;
-    lags.insert(static_cast<double>(table.line(row++)) - *number);
-  }
-  return has_header || (lags.size() == 1 && *lags.begin() >= 0);
-}
-
 inline Index count_blanks(const fw::Table& table, const std::string& name) {
   return std::ranges::count_if(table.text(name), [](const std::string& cell) { return cell.empty(); });
 }
 
-/// Whether the filled cells of a column, of which there are some, are all the same.
-inline bool has_one_value(const fw::Table& table, const std::string& name) {
-  const Strings cells = table.drop_missing({name}).text(name);
-  return !cells.empty() && std::ranges::count(cells, cells.front()) == std::ssize(cells);
-}
-
-/// One value or a blank, as in a form's box that is ticked or not.
 inline bool is_tick_box(const fw::Table& table, const std::string& name) {
-  return count_blanks(table, name) > 0 && has_one_value(table, name);
-}
-
-/// Why a column would make a poor feature, if it would.
-inline std::optional<std::string> reason_to_leave_out(const fw::Table& table, const std::string& name) {
-  const Strings cells = table.drop_missing({name}).text(name);
-  if (cells.empty()) return "it is empty";
-  if (is_tick_box(table, name)) return std::nullopt;
-  if (has_one_value(table, name)) return "it has only one value";
-  if (std::ranges::all_of(cells, is_date)) return "it holds dates";
-  if (is_row_numbers(table, name)) return "it numbers the rows";
-  const bool is_numeric = table.is_numeric(name);
-  if (is_numeric && !names_identifier(name)) return std::nullopt;
-  const Index distinct = std::ssize(std::set<std::string_view>(cells.begin(), cells.end()));
-  if (2 * distinct <= std::ssize(cells) && (is_numeric || distinct <= fw::Schema::most_levels)) return std::nullopt;
-  return concat(is_numeric ? "an identifier" : "text", " with ", distinct, " different values in ", cells.size(),
-                " rows");
+  return table.profile(name).kind == fw::ColumnKind::tick_box;
 }
 
 /// The columns that every row needs, and that are not features: the target, and any time, group or weights.
@@ -155,20 +92,37 @@ inline fw::Table usable_rows(fw::Table table, const Arguments& arguments, std::o
   return table;
 }
 
+/// Says how a column of numbers was read, where that may surprise.
+inline void note_numbers(const std::string& name, const fw::ColumnProfile& profile, std::ostream& notes) {
+  if (!profile.unit.empty()) print_line(notes, name, " is read as numbers, without their ", profile.unit, " sign.");
+  if (!profile.suspected_marker) return;
+  const std::string marker = to_text(*profile.suspected_marker, 15);
+  print_line(notes, "If ", marker, " in ", name, " means a missing value, add --missing ", marker, '.');
+}
+
 inline Strings choose_features(const fw::Table& table, const Arguments& arguments, std::ostream& notes) {
   const Strings keys = key_columns(table, arguments);
   const Strings ignored = column_names(table, arguments.ignore);
   const Strings categories = column_names(table, arguments.categories);
   const bool are_given = !arguments.features.empty();
-  Strings features;
+  std::vector<std::pair<std::string, fw::ColumnProfile>> candidates;
   for (const std::string& name : are_given ? column_names(table, arguments.features) : table.names()) {
     if (are_given && contains(keys, name))
       fail('"', name, "\" is the target, time, group or weights, so it cannot be a feature");
     if (contains(keys, name) || contains(ignored, name)) continue;
-    if (const auto reason = are_given || contains(categories, name) ? std::nullopt : reason_to_leave_out(table, name)) {
-      print_line(notes, "Left out ", name, ": ", *reason, '.');
-    } else {
+    fw::ColumnProfile profile = table.profile(name);
+    profile.is_feature = profile.is_feature || are_given || contains(categories, name);
+    candidates.emplace_back(name, profile);
+  }
+  // With nothing else to predict from, numbers that rise by one are the steps of an experiment.
+  const bool has_others = std::ranges::any_of(candidates, [](const auto& column) { return column.second.is_feature; });
+  Strings features;
+  for (const auto& [name, profile] : candidates) {
+    if (profile.is_feature || (!has_others && profile.kind == fw::ColumnKind::counter)) {
       features.push_back(name);
+      note_numbers(name, profile, notes);
+    } else {
+      print_line(notes, "Left out ", name, ": ", profile.description, '.');
     }
   }
   if (features.empty()) fail("no column is left to predict \"", keys.front(), "\" from; --features can name some");
@@ -196,19 +150,24 @@ inline bool choose_task(const fw::Table& table, const Arguments& arguments, std:
   return values.size() == 2;
 }
 
-/// The splits need a row of each class to test, one to validate and one to train on.
-inline void check_classes(const fw::Table& table, const fw::Schema& schema) {
+/// A class is rare if it has no row each to test, to validate and to train on.
+inline void check_classes(const fw::Table& table, const fw::Schema& schema, std::ostream& notes) {
   const auto& [target, levels] = schema.target;
   if (levels.size() == 1) fail("the target \"", target, "\" has only one class, so there is nothing to predict");
   const Eigen::VectorXd labels = table.vector(schema);
   std::set<double> numbers;
+  Strings rare;
   for (Index label = 0; label < std::ssize(levels); ++label) {
     const std::string name = schema.class_name(label);
     if (const auto number = to_number(name); number && !numbers.insert(*number).second)
       fail("class \"", name, "\" of \"", target, "\" is another class's number, written differently; correct one");
     if (const Index rows = std::ranges::count(labels, static_cast<double>(label)); rows < 3)
-      fail("class \"", name, "\" of \"", target, "\" has only ", counted(rows, "row"), "; each class needs 3 or more");
+      rare.push_back(concat("class ", name, " has only ", counted(rows, "row")));
   }
+  if (levels.size() - rare.size() < 2 || 2 * rare.size() > levels.size())
+    fail("in \"", target, "\", ", rare.front(), "; at least two classes, and half of them, need 3 or more");
+  for (const std::string& fact : rare)
+    print_line(notes, "In ", target, ", ", fact, ", too few to learn or test it well.");
 }
 
 inline fw::Schema choose_schema(const fw::Table& table, const Arguments& arguments, std::ostream& notes) {
@@ -224,7 +183,8 @@ inline fw::Schema choose_schema(const fw::Table& table, const Arguments& argumen
   categories.insert(categories.end(), tick_boxes.begin(), tick_boxes.end());
 
   fw::Schema schema = table.schema(features, target, categories).coded();
-  if (has_classes) check_classes(table, schema);
+  if (has_classes) check_classes(table, schema, notes);
+  if (!has_classes) note_numbers(target, table.profile(target), notes);
   for (auto& [name, levels] : schema.features) {
     if (contains(tick_boxes, name)) {
       print_line(notes, name, " is a tick box: ", levels.front(), " and blank are its 2 levels.");
@@ -242,8 +202,7 @@ inline void note_missing_cells(const fw::Table& table, const fw::Schema& schema,
     const Index missing = table.rows() - table.drop_missing({name}).rows() - unticked;
     if (missing == 0) continue;
     print_line(notes, name, " is missing in ", counted(missing, "row"), ": ",
-               levels.empty() ? "filled from" : "a level of its own, if it is missing in",
-               " the rows that the model is fitted to.");
+               levels.empty() ? "filled from the training rows." : "a level of its own.");
   }
 }
 

@@ -44,12 +44,21 @@ inline void note_empty_rows(const fw::Table& table, std::ostream& notes) {
                "; write NA in a row to keep it.");
 }
 
+inline void note_unseen_levels(const fw::Table& table, const fw::Schema& schema, std::ostream& notes) {
+  for (const fw::Column& feature : schema.features) {
+    const Strings levels = table.unseen_levels(feature);
+    if (levels.empty()) continue;
+    print_line(notes, feature.name, " has the unseen level ", levels.front(),
+               levels.size() > 1 ? concat(" and ", levels.size() - 1, " more") : "", ": no level's effect is added.");
+  }
+}
+
 /// One row of `out` for each of the file's, in its order.
 inline void predict(const Arguments& arguments, std::ostream& out, std::ostream& notes) {
   const fw::Schema schema = fw::load_schema(arguments.model);
   const fw::Table table = read_table(arguments, schema.missing);
   // The schema finds the columns by name, and encodes them as they were in training.
-  const Eigen::MatrixXd X = table.matrix(schema, fw::Missing::keep);
+  const Eigen::MatrixXd X = table.matrix(schema, fw::Missing::keep, fw::Unseen::keep);
 
   // The kind of the winner varies from file to file.
   const auto model = fw::load<fw::AnyModel>(arguments.model);
@@ -67,6 +76,7 @@ inline void predict(const Arguments& arguments, std::ostream& out, std::ostream&
   }
   note_unused_markers(table, arguments, notes);
   note_empty_rows(table, notes);
+  note_unseen_levels(table, schema, notes);
   note_missing_cells(table, schema, notes);
   print_csv(out, columns, table.rows());
 }

@@ -58,48 +58,6 @@ inline void check_enough(Index units, const char* noun, Index needed, const Argu
        " folds; lower --folds or --test-fraction, or get more data");
 }
 
-/// Whether the cells are months like 01.2015, or like 2015.9 and 2015.10, which as decimals are out of order.
-inline bool are_dotted_months(const Strings& cells) {
-  const auto is_within = [](const std::string& digits, double least, double most) {
-    const double value = to_number(digits).value_or(0);
-    return value >= least && value <= most;
-  };
-  bool month_first = true;
-  bool year_first = true;
-  std::set<std::size_t> lengths;
-  for (const std::string& cell : cells) {
-    const std::size_t dot = cell.find('.');
-    if (dot == std::string::npos) return false;
-    const std::string left = cell.substr(0, dot);
-    std::string right = cell.substr(dot + 1);
-    lengths.insert(right.size());
-    year_first = year_first && is_within(left, 1800, 2200) && is_within(right, 1, 12);
-    if (right.size() < 4) right.resize(4, '0');  // a spreadsheet turns 01.2020 into 1.202
-    month_first = month_first && is_within(left, 1, 12) && is_within(right, 1800, 2200);
-  }
-  return (month_first && lengths.contains(4)) || (year_first && lengths.size() > 1);
-}
-
-/// Numbers, or dates whose order as text is their order in time.
-inline fw::Groups read_times(const fw::Table& table, const std::string& name) {
-  const Strings cells = table.text(name);
-  if (are_dotted_months(cells)) {
-    fail("column \"", name, "\": cannot order months like \"", cells.front(),
-         "\"; write them like 2024-01, or for sorted rows use --in-order");
-  }
-  if (!is_date(cells.front()) && table.is_numeric(name)) return table.vector(name);
-  const std::string shape = shape_of(cells.front());
-  const bool starts_with_year = shape.starts_with("9999-99") || shape.starts_with("9999/99");
-  for (Index row = 0; const std::string& cell : cells) {
-    if (!starts_with_year || shape_of(cell) != shape || cell.ends_with('M')) {
-      fail("line ", table.line(row), ", column \"", name, "\": cannot order \"", cell,
-           "\"; --time needs numbers or dates like 2024-01-31 23:59, all in one form; for sorted rows use --in-order");
-    }
-    ++row;
-  }
-  return cells;
-}
-
 /// Rows of the same time stay together, so that a model is only ever tested on its future.
 inline Splits split_by_time(const fw::Groups& times, Index rows, const Arguments& arguments) {
   check_enough(times.count(), "time", arguments.folds + 1, arguments);
@@ -116,7 +74,7 @@ inline Splits split_by_time(const fw::Groups& times, Index rows, const Arguments
 }
 
 inline Splits split_by_time_column(const fw::Table& table, const Arguments& arguments) {
-  const fw::Groups times = read_times(table, arguments.time);
+  const fw::Groups times = table.time_order(arguments.time);
   Splits splits = split_by_time(times, table.rows(), arguments);
   const Rows ranks = times.ranks("tune_csv", table.rows());
   const auto [first, last] =

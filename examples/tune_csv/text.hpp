@@ -70,28 +70,44 @@ inline std::string on_one_line(std::string text) {
   return text;
 }
 
-template <class... Pieces>
-void print_line(std::ostream& out, const Pieces&... pieces) {
-  out << on_one_line(concat(pieces...)) << '\n';
+inline constexpr std::size_t terminal_width = 80;
+
+inline std::size_t width_of(const std::string& utf8) {
+  return static_cast<std::size_t>(std::ranges::count_if(utf8, [](unsigned char c) { return (c & 0xC0U) != 0x80; }));
 }
 
-/// Aligns the first column to the left and the others to the right.
+/// Breaks between words where the terminal would break inside one.
+template <class... Pieces>
+void print_line(std::ostream& out, const Pieces&... pieces) {
+  std::istringstream words(on_one_line(concat(pieces...)));
+  std::string line;
+  std::getline(words, line, ' ');
+  for (std::string word; std::getline(words, word, ' '); line += ' ' + word) {
+    if (width_of(line) + 1 + width_of(word) <= terminal_width) continue;
+    out << line << '\n';
+    line = " ";
+  }
+  out << line << '\n';
+}
+
+/// Aligns the first column to the left and the others to the right. Columns that do not fit the terminal follow in
+/// further tables, each with the first column again.
 inline void print_table(std::ostream& out, const std::vector<Strings>& rows) {
-  const auto width = [](const std::string& utf8) {
-    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](unsigned char c) { return (c & 0xC0U) != 0x80; }));
-  };
   std::vector<std::size_t> widths;
   for (const Strings& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t j = 0; j < row.size(); ++j) widths[j] = std::max(widths[j], width(row[j]));
+    for (std::size_t j = 0; j < row.size(); ++j) widths[j] = std::max(widths[j], 2 + width_of(row[j]));
   }
-  for (const Strings& row : rows) {
-    std::string line;
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      const std::string padding(widths[j] - width(row[j]), ' ');
-      line += "  " + (j == 0 ? row[j] + padding : padding + row[j]);
+  for (std::size_t first = 1, end = 1; first < widths.size(); first = end) {
+    std::size_t width = widths[0] + widths[end++];
+    while (end < widths.size() && (width += widths[end]) <= terminal_width) ++end;
+    if (first > 1) out << '\n';
+    for (const Strings& row : rows) {
+      std::string line = "  " + row[0] + std::string(widths[0] - 2 - width_of(row[0]), ' ');
+      for (std::size_t j = first; j < std::min(end, row.size()); ++j)
+        line += std::string(widths[j] - width_of(row[j]), ' ') + row[j];
+      out << on_one_line(line) << '\n';
     }
-    print_line(out, line);
   }
 }
 

@@ -20,6 +20,7 @@
 #include <foldwise/ensemble/bagging.hpp>
 #include <foldwise/io/csv.hpp>
 #include <foldwise/io/csv_export.hpp>
+#include <foldwise/io/libsvm.hpp>
 #include <foldwise/io/on_schema.hpp>
 #include <foldwise/io/progress_bar.hpp>
 #include <foldwise/io/svg.hpp>

@@ -217,7 +217,7 @@ ListedSplits splits_that_lack_a_class(const VectorXd& y, int label) {
   return {{{.train = second, .test = first}, {.train = first, .test = second}}};
 }
 
-TEST_CASE("Logistic searches equal plain refits under every kind of metric") {
+TEST_CASE("Logistic searches equal plain refits under every kind of metric", "[large]") {
   const int classes = GENERATE(2, 3);
   const Index columns = GENERATE(5, 70);
   const Problem problem = make_labelled_problem(classes, {.columns = columns, .weighted = GENERATE(false, true)});

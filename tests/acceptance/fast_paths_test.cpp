@@ -67,7 +67,7 @@ TEST_CASE("Searches over many blocks of rows equal refits, under every kernel", 
                              make_problem({.rows = 5003, .columns = 2, .weighted = true}), folds);
 }
 
-TEST_CASE("Leave-one-out behind a scaler equals refits on tall data with a heavy row") {
+TEST_CASE("Leave-one-out behind a scaler equals refits on tall data with a heavy row", "[large]") {
   Problem problem = make_problem({.rows = 400, .weighted = GENERATE(false, true)});
   problem.X(7, 1) = 300;
   check_search_equals_refits(each(scaled_ridge, {0.1, 50, 1e4}), problem, fw::LeaveOneOut{});

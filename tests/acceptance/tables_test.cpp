@@ -13,7 +13,7 @@ auto encoded(fw::OneHotEncoder encoder = {}, fw::MeanImputer imputer = {}) {
   return fw::ColumnTransformer{fw::On{{0, 1}, imputer}, fw::On{{3, 4}, encoder}};
 }
 
-auto smooth(fw::SplineFeatures splines) {
+auto smooth(const fw::SplineFeatures& splines) {
   return fw::ColumnTransformer{fw::On{{0, 1}, fw::MedianImputer{}, splines}, fw::On{{2}, fw::StandardScaler{}},
                                fw::On{{3, 4}, fw::OneHotEncoder{}}};
 }

@@ -99,13 +99,13 @@ TEST_CASE("Tall fits and searches give the same bits for any number of threads",
                                make_problem({.rows = 10'000, .columns = 4, .weighted = true}), fw::KFold{});
 }
 
-TEST_CASE("Ill-conditioned searches give the same bits for any number of threads", "[threads]") {
+TEST_CASE("Ill-conditioned searches give the same bits for any number of threads", "[threads][large]") {
   Problem problem = make_problem({.rows = 10'000, .columns = 40});
   problem.X.col(39) = problem.X.col(0) + 1e-7 * problem.X.col(39);
   check_search_is_reproducible(each(ridge, {0, 1}), problem, fw::KFold{});
 }
 
-TEST_CASE("Wide searches give the same bits for any number of threads", "[threads]") {
+TEST_CASE("Wide searches give the same bits for any number of threads", "[threads][large]") {
   const Problem problem = make_problem({.rows = 100, .columns = 4000});
   check_search_is_reproducible(each(lasso, {1, 0.3, 0.1}), problem, fw::KFold{});
   check_search_is_reproducible(each(ridge, {1, 100}), problem, fw::LeaveOneOut{});

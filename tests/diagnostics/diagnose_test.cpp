@@ -62,7 +62,8 @@ TEST_CASE("A diagnosis gives its numbers and what to try") {
         "0.\nTry more data, fewer features or a larger alpha.\n");
 }
 
-TEST_CASE("A well-tuned model of a noisy line is not accused of bias, nor given advice that its scores contradict") {
+TEST_CASE("A well-tuned model of a noisy line is not accused of bias, nor given advice that its scores contradict",
+          "[large]") {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     const Problem problem = make_problem({.rows = 150, .columns = seed % 2 == 0 ? 5 : 60, .noise = 2, .seed = seed});

@@ -7,6 +7,7 @@ export LC_ALL=C
 program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 data=$(cd "$2" && pwd)
 fixtures=$(cd "$(dirname "$0")/../fixtures/models" && pwd)
+files=$fixtures/../files
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -83,7 +84,9 @@ says '"a, ""b""",'
 says "\"'=1+1\","
 [[ $(cell 3 1) == 007 ]] || fail "007 must stay text"
 printf 'area,distance,side\n1,2,east\n' >east.csv
-refuses 'line 2, column "side": "east" is an unseen level' east.csv --model houses.json
+run east.csv --model houses.json
+says "side has the unseen level east" err
+near "$(cell 1 1)" 14.996
 refuses 'there is no column "area"' "$data/auto_mpg.csv" --model houses.json
 refuses houses.csv new.csv --model houses.csv
 
@@ -111,7 +114,7 @@ near "$(value_of 'the winner')" 10000
 run sorted.csv --target y --in-order --degree 1
 near "$(value_of 'the winner')" 10000
 sed 's/^2024-03-\(..\)/\1.03.2024/' days.csv >local_days.csv
-refuses "cannot order" local_days.csv --target y --time day
+refuses "day or the month first" local_days.csv --target y --time day
 
 # y = x. The oldest 40 rows have a gap at their mean, 20, which the newest would move: every error is then 0.
 generate x,y 50 'y = i < 40 ? i : i == 40 ? 20 : 1000 + i; print i == 40 ? "" : y, y' >gap.csv
@@ -231,9 +234,9 @@ says "from 2 columns"
 run days.csv --target y --time day --degree 1
 says "from 2024-03-09 to 2024-03-10"
 generate month,x,y 36 'print sprintf("%02d.%d", 1 + i % 12, 2015 + i / 12), i, i' >months.csv
-refuses "cannot order months" months.csv --target y --time month
+refuses "write the months like" months.csv --target y --time month
 generate month,x,y 36 'print sprintf("%d.%d", 2015 + i / 12, 1 + i % 12), i, i' >months.csv
-refuses "cannot order months" months.csv --target y --time month
+refuses "write the months like" months.csv --target y --time month
 generate year,x,y 40 'print sprintf("%.2f", 2015 + i / 4), i, i' >years.csv
 run years.csv --target y --time year --degree 1
 says "from 2023.25 to 2025.00"
@@ -250,8 +253,8 @@ near "$(cell 2 1)" 21
 refuses "one value and blanks" ticks.csv --target smoker
 
 generate x,y 40 'print i, "$" 10 * (i % 4)' >prices.csv
-refuses "currency or percent sign" prices.csv --target y
-refuses "currency or percent sign" prices.csv --target x
+echo '41,10%' >>prices.csv
+refuses 'line 42, column "y": "10%" mixes units' prices.csv --target y
 
 # Classes that x separates want ever less penalty.
 run sizes.csv --target size --degree 1
@@ -268,10 +271,59 @@ run twice.csv --target y --ignore X --degree 1
 near "$(value_of k)" 2
 # On an exact line the lasso's error is var(y) (alpha / largest alpha)^2, which is over 1e-5 at a ratio of 1e-3.
 awk '$1 == "Lasso" { exit !($4 < 1e-8) }' out || fail "the grid of alphas was not extended"
-tr , '|' <parabola.csv >pipes.csv
-refuses "set --delimiter" pipes.csv --target y
+tr , '!' <parabola.csv >marks.csv
+refuses "set --delimiter" marks.csv --target y
 (printf 'Instrument,XR-7\nRate,100\n\n' && cat parabola.csv) >titled.csv
 refuses "set --skip-lines to 3" titled.csv --target y
+
+# Files as people save them. Each holds y = 2 x + 1 in 20 rows: line FILE TARGET FEATURE [OPTION...]
+line() {
+  run "$files/$1"* --target "$2" --degree 1 "${@:4}"
+  says "of 20 rows"
+  near "$(value_of "$3")" 2
+}
+for file in 04 05 06_acc 06_per 06_uni 07 13_month_ 13_months 13_short 17 22; do line $file y x; done
+for file in 01 19; do line $file column2 column1; done
+says "column2 follows exactly from column1"
+refuses "--encoding" "$files"/02* --target y
+line 02 y "temp (°C)" --encoding windows-1252
+line 03 y x --encoding utf-16
+refuses "which is unknown" "$files"/03* --target y --encoding none
+refuses "line 1 is not ascii text" "$files"/02* --target y --encoding ascii
+refuses "--header yes or --header no, and --skip-lines to 4" "$files"/08* --target 2019
+line 08 2019 2018 --header yes --skip-lines 4
+refuses "--last-line to 22" "$files"/18_footer* --target y
+line 18_footer y x --last-line 22
+refuses "--last-line to 21" "$files"/18_totals* --target y
+line 18_totals y x --last-line 21
+refuses "--first-line to 3" "$files"/20* --target y
+line 20 y x --first-line 3
+line 23 y x --time day
+says "from 21/03/2021 to 24/03/2021"
+run "$files"/06_currency* --target y
+near "$(value_of x)" 0.002
+run "$files"/09* --target y
+says "class c has only 2 rows"
+refuses "--header no" "$files"/10* --target column3
+refuses ARFF "$files"/11*.arff --target y
+refuses libsvm "$files"/11*.libsvm --target y
+run "$files"/12* --target y
+says "Left out No"
+run "$files"/14* --target y
+awk "BEGIN { exit !($(value_of 'the winner') < 1) }" || fail "NA is not a level"
+run "$files"/15* --target y
+says "--missing -200"
+run "$files"/16*train* --target y --save colours.json
+run "$files"/16*new* --model colours.json
+says green err
+for row in 1 2 3; do near "$(cell $row 1)" $((2 * row + 1)); done
+run "$files"/21* --target y
+says "x is missing in 1 row"
+
+generate x,code,letter 520 'print i % 26 + i % 3 / 4, "c" i % 26, sprintf("%c", 65 + i % 26)' >letters.csv
+run letters.csv --target letter --degree 1 --folds 2 --features code
+says "letter follows exactly from code"
+[[ -z $(awk 'length > 80' out) ]] || fail "a line is wider than a terminal"
 
 # Only a model is overwritten, and a bad path is refused before any work.
 run parabola.csv --target y --save ticks.json
@@ -301,4 +353,4 @@ refuses "only one of" houses.csv --target price --time id --group side
 refuses "--target is for tuning" houses.csv --target price --model houses.json
 refuses "would overwrite" parabola.csv --target y --save ./parabola.csv
 refuses "is text" sizes.csv --target size --task regression
-refuses "each class needs 3" houses.csv --target remark
+refuses "need 3 or more" houses.csv --target remark

@@ -4,8 +4,9 @@
 
 #include <cstdint>
 #include <cstdlib>
-#include <foldwise/detail/csv/text.hpp>
+#include <foldwise/detail/csv/amounts.hpp>
 #include <foldwise/io/csv.hpp>
+#include <foldwise/io/libsvm.hpp>
 #include <sstream>
 #include <string>
 
@@ -17,16 +18,17 @@ void require(bool condition) {
   if (!condition) std::abort();
 }
 
-/// Any number that is read must be the one that `strtod` finds in the whole of its cell.
+/// Any plain number that is read must be the one that `strtod` finds in the whole of its cell.
 void check_numbers(const fw::Table& table, const std::string& name) {
   const Eigen::VectorXd values = table.vector(name, fw::Missing::keep);
   fw::Index row = 0;
   for (const std::string& text : table.text(name)) {
     std::string cell(fw::detail::csv::trim(text));
+    const bool is_amount = fw::detail::csv::is_amount(cell);
     std::replace(cell.begin(), cell.end(), ',', '.');
     char* end = nullptr;
     const double value = values[row++];
-    require(std::isnan(value) || (value == std::strtod(cell.c_str(), &end) && *end == 0));
+    require(std::isnan(value) || is_amount || (value == std::strtod(cell.c_str(), &end) && *end == 0));
   }
 }
 
@@ -63,9 +65,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     check_chunks(text, options, table);
     for (const std::string& name : table.names()) {
       require(table.has(name));
+      allow_refusal([&] { require(!table.profile(name).description.empty()); });
+      allow_refusal([&] { require(table.time_order(name).allFinite()); });
       allow_refusal([&] { require(table.drop_missing({name}).matrix(table.schema({name})).allFinite()); });
       if (options.thousands == 0) allow_refusal([&] { check_numbers(table, name); });
     }
+  });
+  allow_refusal([&] {
+    std::istringstream stream(text);
+    const auto [X, y] = fw::read_libsvm(stream, {.columns = 1000, .zero_based = data[0] % 2 == 0});
+    require(X.rows() == y.size() && Eigen::MatrixXd(X).allFinite());
   });
   return 0;
 }

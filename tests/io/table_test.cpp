@@ -94,11 +94,11 @@ TEST_CASE("A slip never turns into a category") {
   CHECK(declared == fw::Schema{.features = {{"doors", {"2", "4", "5+"}}}, .target = {"grade", {"A", "a"}}});
 }
 
-TEST_CASE("Prices and percentages are refused as such, unless they are declared categories") {
+TEST_CASE("Prices and percentages are numbers, unless they are declared categories") {
   for (const std::string cell :
        {"$20", "-$1,200.50", "($5)", "7.5 %", "3,50\u00A0\u20AC", "\u00A39", "20 EUR", "USD 20"}) {
     const fw::Table table = parse("x;y\n1;" + cell + "\n");
-    check_rejects([&] { return table.schema({"x"}, "y"); }, {"line 2", "currency or percent sign"});
+    CHECK(table.schema({"x"}, "y").target.levels.empty());
     CHECK(table.schema({"x"}, "y", {"y"}).target.levels == Texts{cell});
   }
   for (const std::string cell : {"$", "$0-$10", "under 5%", "EUR"}) CHECK(!parse("x;y\n1;" + cell).is_numeric("y"));

@@ -45,7 +45,8 @@ TEST_CASE("ElasticNet applies penalty factors to both penalties, with every othe
   CHECK(optimality_violation(problem, objective, fit(estimator, problem)) < 1e-9);
 }
 
-TEST_CASE("An elastic net path with a large support is optimal at every alpha, on a factor that lags behind") {
+TEST_CASE("An elastic net path with a large support is optimal at every alpha, on a factor that lags behind",
+          "[large]") {
   const Problem problem = make_problem({.rows = GENERATE(250, 900), .columns = 400, .noise = 2});
   const VectorXd alphas = fw::geomspace(1e-2, 5e-4, 40);
   const MatrixXd path = fw::regularization_path(fw::ElasticNet{}, problem.X, problem.y, alphas).coefficients();

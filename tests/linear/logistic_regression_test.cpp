@@ -293,7 +293,7 @@ TEST_CASE("A logistic fit that runs out of iterations says so") {
                   fw::ConvergenceError);
 }
 
-TEST_CASE("Logistic regression passes the conformance check") {
+TEST_CASE("Logistic regression passes the conformance check", "[large]") {
   for (const auto& report : {fw::check_estimator(logistic(1)), fw::check_estimator(scaled_logistic(1, 1))}) {
     CAPTURE(report);
     CHECK(report.passed());

@@ -10,7 +10,6 @@ set(eigen_includes "$<FILTER:${library_includes},EXCLUDE,^${PROJECT_SOURCE_DIR}/
 separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
 set(compile "${CMAKE_CXX_COMPILER}" ${flags} -std=c++20 "-I${PROJECT_SOURCE_DIR}/include"
   "-isystem$<JOIN:${eigen_includes},$<SEMICOLON>-isystem>")
-set(check_syntax ${compile} -fsyntax-only)
 
 add_packaging_test(mixed_flags bash "${CMAKE_CURRENT_SOURCE_DIR}/mixed_flags/check.sh"
   "${CMAKE_CURRENT_BINARY_DIR}/mixed_flags" ${compile})
@@ -34,14 +33,28 @@ if(nlohmann_json_FOUND)
   get_target_property(json_includes nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
   list(REMOVE_ITEM json_includes ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
   list(TRANSFORM json_includes PREPEND -isystem)
-  list(APPEND check_syntax ${json_includes})
+  list(APPEND compile ${json_includes})
 else()
   list(FILTER rejected_files EXCLUDE REGEX "/save_[^/]*$")
 endif()
 
+# Parsing the library is nearly all the work of these tests, so those without flags of their own share it.
+set(precompiled "${CMAKE_CURRENT_BINARY_DIR}/library.hpp")
+file(WRITE "${precompiled}" "#include <foldwise/foldwise.hpp>\n")
+if(nlohmann_json_FOUND)
+  file(APPEND "${precompiled}" "#include <foldwise/io/json.hpp>\n")
+endif()
+add_packaging_test(rejected/precompile ${compile} -DFOLDWISE_COMPILED -xc++-header "${precompiled}" -o "${precompiled}.gch")
+set_tests_properties(rejected/precompile PROPERTIES FIXTURES_SETUP precompiled)
+
 # Misuse does not compile, and the compiler says why in few words.
 foreach(file IN LISTS rejected_files)
   cmake_path(GET file STEM name)
-  add_packaging_test(rejected/${name} bash "${PROJECT_SOURCE_DIR}/tests/rejected/check.sh" "${file}" ${check_syntax}
-    -DFOLDWISE_COMPILED)
+  set(command ${compile} -fsyntax-only -DFOLDWISE_COMPILED)
+  file(STRINGS "${file}" own_flags REGEX "^// Flags:")
+  if(NOT own_flags)
+    list(APPEND command -include "${precompiled}")
+  endif()
+  add_packaging_test(rejected/${name} bash "${PROJECT_SOURCE_DIR}/tests/rejected/check.sh" "${file}" ${command})
+  set_tests_properties(rejected/${name} PROPERTIES FIXTURES_REQUIRED precompiled)
 endforeach()

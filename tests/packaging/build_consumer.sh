@@ -24,7 +24,8 @@ case $route in
       -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS="-fopenmp -march=native -Wall -Wextra -Wconversion -Werror")
     ;;
   subdirectory)
-    options=(-DFROM_DIRECTORY="$source_dir" -DOWN_EIGEN="$eigen" "$hide_eigen" -DFETCHCONTENT_FULLY_DISCONNECTED=ON)
+    options=(-DFROM_DIRECTORY="$source_dir" -DOWN_EIGEN="$eigen" "$hide_eigen" -DFETCHCONTENT_FULLY_DISCONNECTED=ON
+      -DSMALL=ON)
     ;;
   installed) # With the compiled part, which other tests try optimised.
     install_foldwise
@@ -32,7 +33,7 @@ case $route in
     ;;
   installed_with_eigen) # A machine without Eigen; a local copy stands in for the download.
     install_foldwise "$hide_eigen" -DFETCHCONTENT_SOURCE_DIR_FOLDWISE_EIGEN="$eigen"
-    options=(-DCMAKE_PREFIX_PATH="$scratch/prefix" "$hide_eigen")
+    options=(-DCMAKE_PREFIX_PATH="$scratch/prefix" "$hide_eigen" -DSMALL=ON)
     ;;
 esac
 

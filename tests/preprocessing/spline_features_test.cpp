@@ -54,7 +54,7 @@ TEST_CASE("Periodic splines repeat, and sum to 1") {
 
 TEST_CASE("Knots are quantiles, which merge if they tie") {
   using Knots = std::vector<double>;
-  const auto knots_of = [](const MatrixXd& x, auto... weights) {
+  const auto knots_of = [](const MatrixXd& x, const auto&... weights) {
     return fw::SplineFeatures{}.fit(x, weights...).knots()[0];
   };
   CHECK(knots_of(column_of({9, 1, 3, 2})) == Knots{1, 1.75, 2.5, 4.5, 9});

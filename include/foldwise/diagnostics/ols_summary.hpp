@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/core/errors.hpp>
 #include <foldwise/detail/fitting/chain.hpp>
 #include <foldwise/detail/fitting/pipeline_prediction.hpp>
 #include <foldwise/detail/inference/ols_inference.hpp>

@@ -8,7 +8,8 @@ namespace foldwise {
 
 /// How to read a CSV file. What is not set is detected from the start of the file.
 struct CsvOptions {
-  /// The delimiter is detected among comma, semicolon and tab. You may set a space, or any ASCII punctuation but `"`.
+  /// It is detected among comma, semicolon, tab, pipe and `blanks`. You may also set a single space, or any ASCII
+  /// punctuation but `"`.
   char delimiter = 0;
   /// The decimal mark is '.' or ','.
   char decimal = 0;
@@ -19,7 +20,14 @@ struct CsvOptions {
   /// The number of lines to skip at the start of the file.
   Index skip_lines = 0;
   /// The cells that count as missing, besides empty ones. A number matches by value: -999 also marks -999.0.
-  std::vector<std::string> missing = {"NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"};
+  std::vector<std::string> missing = {"NA", "?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"};
+  /// The lines of the file, counted from 1, that the rows of data start and end on; 0 sets no bound. They leave out a
+  /// row of units below the header, and a footer or a row of totals.
+  Index first_line = 0;
+  Index last_line = 0;
+
+  /// The `delimiter` that stands for any run of spaces and tabs.
+  static constexpr char blanks = '\v';
 
   /// The limit on a row, in bytes, with any line breaks inside its quotes.
   static constexpr Index longest_line = Index{16} << 20U;
@@ -28,5 +36,9 @@ struct CsvOptions {
 
 /// What a missing cell becomes: an error, or NaN for an imputer to fill.
 enum class Missing { error, keep };
+
+/// What a level that the schema lacks becomes: an error, or none of its levels. In a coded X that is the code after the
+/// last, and otherwise a zero for every level.
+enum class Unseen { error, keep };
 
 }  // namespace foldwise

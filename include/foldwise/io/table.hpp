@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldwise/io/column_profile.hpp>
 #include <foldwise/io/csv_options.hpp>
 #include <foldwise/io/schema.hpp>
 #include <memory>
@@ -32,6 +33,10 @@ class Table {
 
   /// Whether a column is meant to hold numbers. Stray text does not change that: it is an error when it is read.
   [[nodiscard]] bool is_numeric(std::string_view name) const;
+  /// What kind of column this is, and whether a model should take it.
+  [[nodiscard]] ColumnProfile profile(std::string_view name) const;
+  /// The columns whose kind makes them features, in the file's order, but for those `left_out`, such as the target.
+  [[nodiscard]] std::vector<std::string> feature_columns(const std::vector<std::string>& left_out) const;
   [[nodiscard]] Eigen::MatrixXd matrix(const std::vector<std::string>& names, Missing missing = Missing::error) const;
 
   /// This overload keeps a braced list from being taken for a `Schema`.
@@ -41,7 +46,10 @@ class Table {
   }
 
   /// The columns of `schema.feature_names()`. A missing category that is kept is NaN in all its columns.
-  [[nodiscard]] Eigen::MatrixXd matrix(const Schema& schema, Missing missing = Missing::error) const;
+  [[nodiscard]] Eigen::MatrixXd matrix(const Schema& schema, Missing missing = Missing::error,
+                                       Unseen unseen = Unseen::error) const;
+  /// The levels of a schema's feature that this table has and the schema lacks, in ascending order.
+  [[nodiscard]] std::vector<std::string> unseen_levels(const Column& feature) const;
 
   [[nodiscard]] Eigen::VectorXd vector(std::string_view name, Missing missing = Missing::error) const;
 
@@ -53,6 +61,9 @@ class Table {
 
   /// The cells as labels of groups: equal where they are the same number, or differ only as "p1" and "P1 " do.
   [[nodiscard]] std::vector<std::string> keys(std::string_view name) const;
+
+  /// Numbers that put the rows in order of time: the column's own, or ones that ascend with its dates.
+  [[nodiscard]] Eigen::VectorXd time_order(std::string_view name) const;
 
   /// Makes text columns, and those listed in `categories`, into categories with their levels in ascending order.
   [[nodiscard]] Schema schema(const std::vector<std::string>& features, std::string_view target = {},

@@ -99,7 +99,7 @@ class Pipeline {
 
   /// Makes the model from the fitted steps, in which those of a nested pipeline are in line.
   template <class Fitted>
-  [[nodiscard]] static auto nest(Fitted fitted) {
+  [[nodiscard]] static auto nest(Fitted fitted) {  // NOLINT(performance-unnecessary-value-param): a flat one is moved.
     if constexpr (detail::Nested<Pipeline>) {
       constexpr std::size_t own = detail::last_index<Steps>;
       auto inner = detail::LastOf<Steps>::nest(detail::some_of<own, std::tuple_size_v<Fitted>>(fitted));

@@ -52,7 +52,7 @@ class PipelineModel {
   [[nodiscard]] Steps steps() const&& { return steps_; }
 
   /// The names of the columns that the final step sees, given those of the input.
-  [[nodiscard]] std::vector<std::string> feature_names(std::vector<std::string> names) const {
+  [[nodiscard]] std::vector<std::string> feature_names(const std::vector<std::string>& names) const {
     return detail::names_after(detail::steps_of(*this), detail::columns_named(names));
   }
 

@@ -135,7 +135,7 @@ TEST_CASE("A header is not taken for data, nor data for a header") {
 }
 
 TEST_CASE("A column that is not found points to the layout") {
-  check_rejects([] { return parse("x|y\n1|2\n").vector("y"); }, {"CsvOptions::delimiter"});
+  check_rejects([] { return parse("x!y\n1!2\n").vector("y"); }, {"CsvOptions::delimiter"});
   check_rejects([] { return parse("Instrument,XR-7\nRate,100\n\nx,y\n1,2\n3,4\n").vector("y"); },
                 {"if line 4 is the header, set CsvOptions::skip_lines to 3"});
 }
@@ -147,6 +147,30 @@ TEST_CASE("A row of the wrong width is an error, never a title") {
   check_refused("1,2\n3,4,5\n6,7,8\n", {"line 2", "3 cells"});
   check_refused("price,note\n5,\n6,\n1,234,\n", {"line 4", "3 cells"});
   check_refused("a,b\nkg,m\n1,2\n3,4\n", {"line 2", "\"kg\" is not a number"});
+}
+
+TEST_CASE("Pipes and runs of blanks part cells only where nothing else does as well") {
+  CHECK(all_numbers("x|y\n1,5|2\n3,5|4\n") == Values{1.5, 2, 3.5, 4});
+  CHECK(all_numbers("  1   2\n 30\t\t4  \n") == Values{1, 2, 30, 4});
+  CHECK(parse("18.0  8\t\"a  b\"\n15.0  6\t\"c\"\n").text("column3") == Texts{"a  b", "c"});
+  CHECK(parse("# y x\n1 2\n3 4\n").names() == Texts{"y", "x"});
+  CHECK(parse("# of rooms,x\n1,2\n").names() == Texts{"# of rooms", "x"});
+  CHECK(parse("item name\ty\nItem 1\t3\nItem 2\t4\n").names() == Texts{"item name", "y"});
+  CHECK(parse("genres,y\na|b,1\nc|d,2\n").names() == Texts{"genres", "y"});
+  CHECK(parse("home town\nNew York\nSan Jose\n").names() == Texts{"home town"});
+}
+
+TEST_CASE("R's row names are a column, but a stray delimiter is not") {
+  CHECK(parse("\"x\" \"y\"\n\"a\" 1 3\n\"b\" 8 17\n").names() == Texts{"column1", "x", "y"});
+  check_refused("x,y\n7,5,3\n2,5,4\n", {"line 2", "3 cells"});
+}
+
+TEST_CASE("A row of totals is refused, and a row that only has that name is not") {
+  const std::string rows = "item,x\na,1\nb,2\nc,4\n";
+  check_rejects([&] { return parse(rows + "Total,7\n"); }, {"line 5", "last_line to 4"});
+  CHECK(parse(rows + "Total,7\n", {.last_line = 4}).rows() == 3);
+  CHECK(parse(rows + "Total,7\n", {.last_line = 5}).rows() == 4);
+  CHECK(parse(rows + "Total,9\n").rows() == 4);
 }
 
 }  // namespace csv_layout_test

@@ -22,7 +22,7 @@ TEST_CASE("A tuned elastic net finds the slope of an exact line, whatever the l1
   CHECK(relative_error(model.best_model().coefficients()(0), 100) < 1e-4);
 }
 
-TEST_CASE("In any units, a tuned model is never clearly worse than the untuned one or least squares") {
+TEST_CASE("In any units, a tuned model is never clearly worse than the untuned one or least squares", "[large]") {
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     Random random(seed);
     const auto unit = [&] { return std::pow(10.0, static_cast<double>(random.below(22) - 9)); };
@@ -71,7 +71,7 @@ TEST_CASE("The ladder stays at its count on ordinary data, and where min_ratio i
   CHECK(bounded.search().best_on_edge());
 }
 
-TEST_CASE("It does so for separable classes too, which have no unpenalised fit") {
+TEST_CASE("It does so for separable classes too, which have no unpenalised fit", "[large]") {
   Random random(3);
   const VectorXd duration = random.noise(300, 1);
   Problem problem{MatrixXd(300, 2), (duration.array() > 0).cast<double>()};

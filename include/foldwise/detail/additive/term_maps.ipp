@@ -1,4 +1,5 @@
 #include <foldwise/detail/additive/term_maps.hpp>
+#include <foldwise/detail/base/messages.hpp>
 #include <foldwise/detail/base/parallel_for.hpp>
 #include <foldwise/detail/base/random.hpp>
 #include <foldwise/detail/features/combine_maps.hpp>

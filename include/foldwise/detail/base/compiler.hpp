@@ -11,7 +11,7 @@
 // These flags let the compiler delete checks for NaN and cancel the error terms of doubled precision.
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) || \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "foldwise needs IEEE arithmetic: add -fno-fast-math here, or link foldwise::compiled"
+#error "foldwise cannot use -ffast-math or -ffinite-math-only: add -fno-fast-math here, or link foldwise::compiled"
 #endif
 
 // The x87 unit rounds intermediate results to 80 bits and then again to 64, which spoils those error terms too.

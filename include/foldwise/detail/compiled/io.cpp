@@ -2,6 +2,7 @@
 #define FOLDWISE_DEFINING_ENTRY_POINTS
 
 #include <foldwise/detail/csv/export.ipp>
+#include <foldwise/detail/csv/libsvm.ipp>
 #include <foldwise/detail/csv/reader.ipp>
 #include <foldwise/detail/csv/schema.ipp>
 #include <foldwise/detail/csv/table.ipp>

@@ -22,8 +22,9 @@ struct FileLayout {
   Index body_line = 1;          ///< The first line that can hold a row.
   std::vector<std::string> names;
   Lookup lower_names;
-  Notation notation;     ///< The notation that the options give.
-  std::string decimals;  ///< The decimal mark of each column.
+  Notation notation;               ///< The notation that the options give.
+  std::string decimals;            ///< The decimal mark of each column.
+  std::vector<std::string> units;  ///< The unit of each column's numbers, such as "%", or nothing.
   Markers markers;
 
   [[nodiscard]] Notation notation_of(Index j) const {
@@ -47,7 +48,8 @@ struct FileLayout {
              excerpts(names), names.size() == 1 ? "; if that is several columns, set CsvOptions::delimiter" : "",
              other_header_line > 0 ? join({"; if line ", other_header_line,
                                            " is the header, set CsvOptions::skip_lines to ", other_header_line - 1})
-                                   : "");
+                                   : "",
+             line > 0 && name.starts_with("column") ? "; if that line is data, set CsvOptions::header to false" : "");
     }
     if (found.size() > 1) {
       reject(place(caller), "the name ", excerpt(name), " is ambiguous: columns ", found[0] + 1, " and ", found[1] + 1,
@@ -61,19 +63,26 @@ struct FileLayout {
 class ColumnReader {
  public:
   /// The reader borrows `layout`, `markers` and `levels`. A numeric column has no levels.
-  ColumnReader(std::string_view caller, const FileLayout& layout, std::string_view name, const Markers& markers,
-               std::span<const std::string> levels = {})
+  ColumnReader(std::string_view caller, const FileLayout& layout, Index position, const Markers& markers,
+               std::span<const std::string> levels = {}, Unseen unseen = Unseen::error)
       : caller_(caller),
         layout_(&layout),
         markers_(&markers),
         levels_(levels),
-        j_(layout.position(caller, name)),
+        unseen_(unseen),
+        j_(position),
         notation_(layout.notation_of(j_)),
-        plain_(levels.empty() && notation_.thousands == 0 && !markers.has_numbers()) {
+        plain_(levels.empty() && notation_.thousands == 0 && !markers.has_numbers() && unit().empty()) {
     for (const std::string& level : levels) positions_.emplace(level, std::ssize(positions_));
   }
 
   [[nodiscard]] Index position() const { return j_; }
+  [[nodiscard]] const std::string& name() const { return at(layout_->names, j_); }
+  [[nodiscard]] const std::string& unit() const { return at(layout_->units, j_); }
+  [[nodiscard]] bool has_header() const { return layout_->line > 0; }
+  [[nodiscard]] std::string_view text(const Record& row) const { return row.content(j_); }
+  /// Python's word is a missing cell among numbers, but a level among words.
+  [[nodiscard]] bool says_none(const Record& row) const { return text(row) == "None"; }
   [[nodiscard]] bool is_missing(const Record& row) const { return markers_->is_missing(row.content(j_), notation_); }
 
   /// Two cells have the same key if they are the same number, or texts with the same `spelling_key`.
@@ -90,22 +99,16 @@ class ColumnReader {
     return is_finite(number) ? number : checked_value(row, missing);
   }
 
-  /// A column is numeric unless text has both the most cells and at least as many distinct ones. Prices and percentages
-  /// count as numbers, so that they are refused and never become levels.
-  [[nodiscard]] bool is_numeric(const Rows& rows) const {
-    const auto vote = [](std::string_view cell) { return looks_numeric(cell) || is_amount(cell) ? 1 : -1; };
-    Index balance = 0;
-    for (const Record* row : rows) balance += is_missing(*row) ? 0 : vote(row->content(j_));
-    if (balance >= 0) return true;
-    balance = 0;
-    for (const std::string& text : distinct(rows, Schema::most_levels)) balance += vote(text);
-    return balance > 0;
+  /// The cell's number, whatever its unit, or else a value that is not finite.
+  [[nodiscard]] double number(const Record& row) const {
+    const std::optional<Amount> amount = split_amount(text(row));
+    return amount ? notation_.number(*amount) : notation_.number(text(row));
   }
 
-  /// Describes the column as numeric or as a category: as its cells show, unless it is `declared` a category.
-  [[nodiscard]] Column describe(const Rows& rows, bool declared) const {
+  /// Describes the column as numeric or as a category: a `declared` category has no checks of its spellings.
+  [[nodiscard]] Column describe(const Rows& rows, bool is_numeric, bool declared) const {
     Column column{.name = at(layout_->names, j_)};
-    if (!declared && is_numeric(rows)) {
+    if (is_numeric) {
       for (const Record* row : rows) static_cast<void>(value(*row, Missing::keep));
       return column;
     }
@@ -121,22 +124,6 @@ class ColumnReader {
     return column;
   }
 
- private:
-  [[nodiscard]] FOLDWISE_OUT_OF_LINE double checked_value(const Record& row, Missing missing) const {
-    if (!levels_.empty()) {
-      const auto [found, end] = positions_.equal_range(row.name(j_));
-      if (found != end) return to_double(found->second);
-    }
-    if (is_missing(row)) {
-      if (missing == Missing::keep) return not_a_number;
-      reject_cell(row, " is a missing value; use drop_missing, or Missing::keep with a MeanImputer");
-    }
-    if (!levels_.empty()) reject_cell(row, join({" is an unseen level; the levels are ", excerpts(levels_)}));
-    const double number = notation_.number(row.content(j_));
-    if (!is_finite(number)) reject_cell(row, notation_.complaint(row.content(j_)));
-    return number;
-  }
-
   /// The distinct cells in ascending order. The search stops once there are more than `most`.
   [[nodiscard]] std::vector<std::string> distinct(const Rows& rows, Index most) const {
     Lookup seen;
@@ -147,6 +134,43 @@ class ColumnReader {
     std::vector<std::string> texts;
     for (const auto& entry : seen) texts.push_back(entry.first);
     return texts;
+  }
+
+  [[noreturn]] void reject_cell(const Record& row, std::string_view complaint) const {
+    const Index line = row.line + count_line_ends(row.whole().substr(0, row.starts[j_] - row.starts[0]));
+    reject(layout_->place(caller_), "line ", line, ", column ", excerpt(at(layout_->names, j_)), ": ",
+           excerpt(row.name(j_)), complaint);
+  }
+
+ private:
+  [[nodiscard]] FOLDWISE_OUT_OF_LINE double checked_value(const Record& row, Missing missing) const {
+    if (!levels_.empty()) {
+      const auto [found, end] = positions_.equal_range(row.name(j_));
+      if (found != end) return to_double(found->second);
+    }
+    if (is_missing(row) || (levels_.empty() && says_none(row))) {
+      if (missing == Missing::keep) return not_a_number;
+      reject_cell(row, " is a missing value; use drop_missing, or Missing::keep with a MeanImputer");
+    }
+    if (levels_.empty()) return checked_number(row);
+    if (unseen_ == Unseen::error) reject_cell(row, join({" is an unseen level; the levels are ", excerpts(levels_)}));
+    return to_double(std::ssize(levels_));
+  }
+
+  [[nodiscard]] double checked_number(const Record& row) const {
+    const std::optional<Amount> amount = split_amount(text(row));
+    const double value = number(row);
+    if (!is_finite(value)) {
+      reject_cell(row, join({notation_.complaint(amount ? amount->number : text(row)),
+                             row.line == layout_->other_header_line
+                                 ? join({"; if the line holds units, set CsvOptions::first_line to ", row.next_line()})
+                                 : ""}));
+    }
+    if (value != 0 && (amount ? amount->unit : "") != unit()) {
+      reject_cell(row, join({" mixes units: the column's is ", unit().empty() ? "none" : excerpt(unit()),
+                             "; write all its cells in one"}));
+    }
+    return value;
   }
 
   /// Levels that differ only in how they were typed are more likely a slip than two categories.
@@ -163,16 +187,11 @@ class ColumnReader {
     }
   }
 
-  [[noreturn]] void reject_cell(const Record& row, std::string_view complaint) const {
-    const Index line = row.line + count_line_ends(row.whole().substr(0, row.starts[j_] - row.starts[0]));
-    reject(layout_->place(caller_), "line ", line, ", column ", excerpt(at(layout_->names, j_)), ": ",
-           excerpt(row.name(j_)), complaint);
-  }
-
   std::string_view caller_;
   const FileLayout* layout_;
   const Markers* markers_;
   std::span<const std::string> levels_;
+  Unseen unseen_;
   Lookup positions_;
   Index j_;
   Notation notation_;
@@ -186,7 +205,7 @@ struct TableData {
   Rows rows = {};
 
   [[nodiscard]] ColumnReader column(std::string_view caller, std::string_view name) const {
-    return {caller, *layout, name, layout->markers};
+    return {caller, *layout, layout->position(caller, name), layout->markers};
   }
 
   [[nodiscard]] const Record& record(std::string_view caller, Index i) const {
@@ -195,7 +214,8 @@ struct TableData {
   }
 
   [[nodiscard]] VectorXd values(const Column& wanted, Missing missing, const Markers& markers) const {
-    const ColumnReader cells("Table::vector", *layout, wanted.name, markers, wanted.levels);
+    const ColumnReader cells("Table::vector", *layout, layout->position("Table::vector", wanted.name), markers,
+                             wanted.levels);
     VectorXd y(std::ssize(rows));
     for (Index i = 0; i < y.size(); ++i) y[i] = cells.value(*at(rows, i), missing);
     return y;

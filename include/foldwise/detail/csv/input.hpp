@@ -10,6 +10,9 @@ namespace foldwise::detail::csv {
 /// Reads a file or a stream as blocks of UTF-8 text. Where a block ends depends only on the bytes of the input.
 class Input {
  public:
+  /// No text has this delimiter, so each record is one line.
+  static constexpr char whole_lines = 0;
+
   Input(std::string_view caller, const std::string& path) : path_(path), place_(join({caller, ": ", path})) {
     file_.reset(std::fopen(path.c_str(), "rb"));
     if (!file_) reject_unreadable();
@@ -130,13 +133,17 @@ inline void check_options(std::string_view caller, const CsvOptions& options) {
     if (value != 0 && allowed.find(value) == std::string_view::npos)
       reject(caller, name, " is '", std::string_view(&value, 1), "'; it must be ", rule);
   };
-  check("delimiter", options.delimiter, "\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
+  check("delimiter", options.delimiter, "\v\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~",
         "a tab, a space or punctuation other than the double quote");
   check("decimal", options.decimal, ".,", "a point or a comma");
   check("thousands", options.thousands, ".,' ", "a point, a comma, an apostrophe or a space");
   if (options.decimal != 0 && options.decimal == options.thousands)
     reject(caller, "decimal and thousands are both '", std::string_view(&options.decimal, 1), "'; they must differ");
   if (options.skip_lines < 0) reject(caller, "skip_lines is ", options.skip_lines, "; it must not be negative");
+  if (options.first_line < 0 || options.last_line < 0 ||
+      (options.last_line > 0 && options.last_line < options.first_line))
+    reject(caller, "first_line and last_line are ", options.first_line, " and ", options.last_line,
+           "; they must not be negative, or descend");
 }
 
 }  // namespace foldwise::detail::csv

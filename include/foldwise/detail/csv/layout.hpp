@@ -1,61 +1,13 @@
 #pragma once
 
 #include <foldwise/detail/base/callback.hpp>
+#include <foldwise/detail/csv/delimiter.hpp>
 #include <foldwise/detail/csv/input.hpp>
 #include <foldwise/detail/csv/notation.hpp>
 
-// Detects the delimiter, the header and the decimal marks from the first records of a file.
+// Detects the header and the decimal marks from the first records of a file.
 
 namespace foldwise::detail::csv {
-
-using RecordSpan = std::span<const Record>;
-
-inline RecordSpan sample_of(const Block& block) {
-  return block.records().first(std::min<std::size_t>(block.records().size(), 1000));
-}
-
-inline constexpr std::string_view usual_delimiters = ",;\t";
-
-/// Scores how well a delimiter splits the sample. The score is the longest run of records of one width, plus the number
-/// of records in which other delimiters occur only inside quotes or numbers. Records of one cell do not count.
-inline Index delimiter_score(RecordSpan sample) {
-  Index longest = 0;
-  Index run = 0;
-  Index explained = 0;
-  int width = 0;
-  for (const Record& record : sample) {
-    const int cells = record.fault == Record::Fault::none ? record.cells : 1;
-    run = std::exchange(width, cells) == cells ? run + 1 : 1;
-    if (cells == 1) continue;
-    longest = std::max(longest, run);
-    Index j = 0;
-    while (j < cells && (record.is_quoted(j) || looks_numeric(record.content(j)) ||
-                         record.content(j).find_first_of(usual_delimiters) == npos))
-      ++j;
-    explained += j == cells ? 1 : 0;
-  }
-  return longest + explained;
-}
-
-inline char detect_delimiter(const Input& input) {
-  char best = ',';
-  char tied = 0;
-  Index best_score = 0;
-  for (const char delimiter : usual_delimiters) {
-    const Index score = delimiter_score(sample_of(input.peek(delimiter)));
-    if (score == best_score && score > 0) tied = delimiter;
-    if (score <= best_score) continue;
-    best = delimiter;
-    best_score = score;
-    tied = 0;
-  }
-  const auto plural = [](char c) { return c == ',' ? "commas" : c == ';' ? "semicolons" : "tabs"; };
-  if (tied != 0) {
-    reject(input.place(), "the delimiter is ambiguous: ", plural(best), " and ", plural(tied),
-           " fit equally well; set CsvOptions::delimiter");
-  }
-  return best;
-}
 
 /// The commonest number of cells above 1, or else 1; a tie goes to the greater. Trailing empty cells count if `padded`.
 inline Index usual_width(RecordSpan sample, bool padded) {
@@ -86,7 +38,7 @@ class HeaderSearch {
     Index i = 0;
     while (i < size() && !fits(row(i))) ++i;
     if (i == size()) return 0;
-    if (!has_only_words(i) && numeric_columns_named(i) == 0) {
+    if (!has_only_words(i) && numeric_columns_named(i) == 0 && !may_be_numeric_header(i)) {
       while (i > 0 && !has_only_words(i)) --i;
       return i;
     }
@@ -107,9 +59,11 @@ class HeaderSearch {
     const Index numbers = numbers_in(i);
     const Index named = numeric_columns_named(i);
     if (named > numbers) return true;
-    if (named > 0 || is_default_header(i) || (counts_columns(i) && !(i + 1 < size() && counts_columns(i + 1)))) {
-      reject(place, "line ", row(i).line, ", ", excerpt(row(i).whole()),
-             ", is ambiguous: it may be a header or data; set CsvOptions::header, and ::skip_lines for a title");
+    if (named > 0 || is_default_header(i) || recurs_below(i) || may_be_numeric_header(i)) {
+      reject(
+          place, "line ", row(i).line, ", ", excerpt(row(i).whole()),
+          ", is ambiguous: it may be a header or data; set CsvOptions::header to true or CsvOptions::header to false",
+          row(i).line > 1 ? join({", and ::skip_lines to ", row(i).line - 1}) : "");
     }
     return has_only_words(i);
   }
@@ -129,17 +83,24 @@ class HeaderSearch {
   [[nodiscard]] bool is_word(std::string_view cell) const { return !is_missing(cell) && !looks_numeric(cell); }
   [[nodiscard]] bool is_missing(std::string_view cell) const { return markers_.is_missing(cell, notation_); }
 
-  [[nodiscard]] Index numbers_in(Index i) const {
-    Index count = 0;
-    for (Index j = 0; j < row(i).cells; ++j) count += looks_numeric(row(i).content(j)) ? 1 : 0;
-    return count;
-  }
+  [[nodiscard]] Index numbers_in(Index i) const { return count_cells(row(i), looks_numeric); }
 
-  /// Whether a record has a word and no number.
+  /// Whether a record has a word and no number, and is not all amounts.
   [[nodiscard]] bool has_only_words(Index i) const {
     bool word = false;
     for (Index j = 0; j < row(i).cells; ++j) word = word || is_word(row(i).content(j));
-    return word && numbers_in(i) == 0;
+    return word && numbers_in(i) == 0 && count_cells(row(i), is_amount) < row(i).filled_width();
+  }
+
+  /// Whether a record has only words, each of which comes again in its column, as a level does and a name does not.
+  [[nodiscard]] bool recurs_below(Index i) const {
+    for (Index j = 0; j < row(i).cells; ++j) {
+      const auto repeats = [&](const Record& other) {
+        return j < other.cells && other.content(j) == row(i).content(j);
+      };
+      if (std::none_of(sample_.begin() + i + 1, sample_.end(), repeats)) return false;
+    }
+    return has_only_words(i);
   }
 
   /// Sums `vote(cell)` over the cells of column `j` in the next few records after `i`.
@@ -190,10 +151,41 @@ class HeaderSearch {
     return (years && count >= 2) || (positions && count >= 3);
   }
 
+  [[nodiscard]] bool may_be_numeric_header(Index i) const {
+    return counts_columns(i) && !(i + 1 < size() && counts_columns(i + 1));
+  }
+
   RecordSpan sample_;
   const Notation& notation_;
   const Markers& markers_;
 };
+
+/// Whether each row starts with a name that the header has no cell for, as R writes them. Since a stray delimiter has
+/// the same effect, the names must be in quotes, or count the rows, or be words before a tab.
+inline bool has_row_names(const Record& header, RecordSpan rows, char delimiter) {
+  Index widest = 0;
+  for (Index number = 1; const Record& row : rows) {
+    const bool is_name = row.content(0) == std::to_string(number++) || (row.is_quoted(0) && header.is_quoted(0)) ||
+                         (delimiter == '\t' && !looks_numeric(row.content(0)));
+    if (row.cells != header.cells + 1 || !is_name) return false;
+    widest = std::max(widest, row.filled_width());
+  }
+  return widest > header.cells && (header.cells > 1 || header.is_quoted(0));
+}
+
+/// The unit of each column is that of its first number, leaving aside a plain 0.
+inline std::vector<std::string> detect_units(RecordSpan rows, Index columns) {
+  std::vector<std::string> units(to_size(columns));
+  for (Index j = 0; j < columns; ++j) {
+    for (const Record& row : rows) {
+      const std::string_view cell = j < row.cells ? row.content(j) : "";
+      const std::optional<Amount> amount = split_amount(cell);
+      if (amount) at(units, j) = amount->unit;
+      if (amount || (looks_numeric(cell) && cell.find_first_of("123456789") != npos)) break;
+    }
+  }
+  return units;
+}
 
 /// What the cells of one column show about its decimal mark.
 struct MarkEvidence {
@@ -204,6 +196,8 @@ struct MarkEvidence {
   bool proves_comma = false;
 
   void add(std::string_view cell, char delimiter, char thousands) {
+    const std::optional<Amount> amount = split_amount(cell);
+    if (amount) cell = amount->number;
     ++(looks_numeric(cell) ? numbers : words);
     const std::string plain = thousands != 0 ? ungroup(cell, thousands) : std::string();
     if (!plain.empty()) cell = plain;

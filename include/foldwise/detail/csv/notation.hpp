@@ -1,34 +1,11 @@
 #pragma once
 
+#include <foldwise/detail/csv/amounts.hpp>
 #include <foldwise/detail/csv/numbers.hpp>
 
 // How a file writes its numbers and its missing values.
 
 namespace foldwise::detail::csv {
-
-/// Whether the text is a number but for a currency or percent sign, such as -$20, (5 EUR) or 7.5%.
-FOLDWISE_OUT_OF_LINE inline bool is_amount(std::string_view text) {
-  const auto without = [&](std::size_t start, std::size_t length) {
-    std::string rest(text.substr(0, start));
-    rest += trim(text.substr(start + length));
-    return looks_numeric(trim(rest));
-  };
-  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
-  for (const std::string_view sign : {"%", "$", "US$", "R$", "A$", "C$", "\xC2\xA2", "\xC2\xA3", "\xC2\xA5"}) {
-    if (const std::size_t start = text.find(sign); start != npos && without(start, sign.size())) return true;
-  }
-  // Unicode's currency symbols, from U+20A0 on, with the euro among them.
-  if (const std::size_t start = text.find("\xE2\x82"); start != npos && start + 2 < text.size())
-    return byte_of(text[start + 2]) >= 0xA0 && without(start, 3);
-  const auto is_code = [](std::string_view word) {
-    constexpr std::array codes{"USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "INR", "kr"};
-    return std::find(codes.begin(), codes.end(), word) != codes.end();
-  };
-  const std::size_t first = text.find(' ');
-  const std::size_t last = text.rfind(' ');
-  return first != npos && ((is_code(text.substr(0, first)) && without(0, first)) ||
-                           (is_code(text.substr(last + 1)) && without(last, text.size() - last)));
-}
 
 struct Notation {
   /// The decimal mark is 0 if the file does not show it. A cell is then read only if its own mark is unambiguous.
@@ -45,10 +22,21 @@ struct Notation {
     return ungroup(text, mark).empty() ? parse_number(text, mark) : not_a_number;
   }
 
+  /// As `number`, but an amount needs no option for thousands separators where they cannot be decimal marks.
+  [[nodiscard]] double number(const Amount& amount) const {
+    const std::size_t last = amount.number.find_last_of(".,");
+    if (thousands != 0 || last == npos) return number(amount.number);
+    const char mark = amount.number[last];
+    const char other = mark == '.' ? ',' : '.';
+    if (amount.number.find(other) != npos && !(is_decimal_given && decimal != mark))
+      return Notation{mark, other}.number(amount.number);
+    return decimal == '.' && amount.groups_by_commas() ? Notation{'.', ','}.number(amount.number)
+                                                       : number(amount.number);
+  }
+
   /// Explains why `number(text)` is not finite.
   [[nodiscard]] const char* complaint(std::string_view text) const {
     if (is_infinite(number(text))) return " is too large for a double";
-    if (is_amount(text)) return " is not a number: it has a currency or percent sign; remove the signs from the file";
     if (!looks_numeric(text)) return " is not a number";
     if (proves_mark(text, '.') || proves_mark(text, ','))
       return " has a different decimal mark from the file's; correct it, or set CsvOptions::decimal";

@@ -3,6 +3,7 @@
 #include <array>
 #include <foldwise/detail/base/numbers.hpp>
 #include <foldwise/detail/csv/text.hpp>
+#include <foldwise/io/csv_options.hpp>
 
 namespace foldwise::detail::csv {
 
@@ -64,11 +65,38 @@ inline std::size_t find_cell_end(std::string_view text, std::size_t i, char deli
   return i;
 }
 
+/// Makes each run of blanks between two cells into spaces and a last tab, and all other blanks outside quotes into
+/// spaces. The run after a line's opening # parts no cells. Doing this twice changes nothing.
+inline void separate_by_tabs(std::string& text) {
+  enum class State { line_start, after_hash, in_cell, in_quotes, after_quote, between_cells };
+  State state = State::line_start;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (state == State::in_quotes) {
+      if (c == '"') state = State::after_quote;
+    } else if (c == '\n' || c == '\r') {
+      state = State::line_start;
+    } else if (c == ' ' || c == '\t') {
+      text[i] = ' ';
+      if (state == State::in_cell || state == State::after_quote) state = State::between_cells;
+    } else if (c == '#' && state == State::line_start) {
+      state = State::after_hash;
+    } else {
+      if (state == State::between_cells) text[i - 1] = '\t';
+      state = c == '"' && state != State::in_cell && state != State::after_hash ? State::in_quotes : State::in_cell;
+    }
+  }
+}
+
 /// A piece of a file, and the complete records at its start, without the blank ones. The records point into the block.
 class Block {
  public:
   /// The text starts on `line`. Unless it is `final`, more may follow it.
   Block(std::string text, char delimiter, Index line, bool final) : text_(std::move(text)), next_line_(line) {
+    if (delimiter == CsvOptions::blanks) {
+      separate_by_tabs(text_);
+      delimiter = '\t';
+    }
     starts_.reserve(text_.size() / 4);
     while (consumed_ < text_.size() && read_record(text_, delimiter, final)) {
     }

@@ -1,7 +1,8 @@
 #include <foldwise/core/rows.hpp>
 #include <foldwise/detail/base/checks.hpp>
 #include <foldwise/detail/base/parallel_for.hpp>
-#include <foldwise/detail/csv/columns.hpp>
+#include <foldwise/detail/csv/column_rules.hpp>
+#include <foldwise/detail/csv/time_order.hpp>
 
 #include <foldwise/io/table.hpp>
 
@@ -37,7 +38,38 @@ FOLDWISE_ENTRY bool Table::has_marker(const std::string& marker) const {
 }
 
 FOLDWISE_ENTRY bool Table::is_numeric(std::string_view name) const {
-  return data().column("Table::is_numeric", name).is_numeric(data().rows);
+  return detail::csv::ColumnFacts::of(data().column("Table::is_numeric", name), data().rows).is_numeric();
+}
+
+FOLDWISE_ENTRY ColumnProfile Table::profile(std::string_view name) const {
+  return profile_of(detail::csv::ColumnFacts::of(data().column("Table::profile", name), data().rows));
+}
+
+FOLDWISE_ENTRY std::vector<std::string> Table::feature_columns(const std::vector<std::string>& left_out) const {
+  std::vector<std::string> columns = names();
+  for (const std::string& name : left_out)
+    detail::at(columns, data().layout->position("Table::feature_columns", name)).clear();
+  std::erase_if(columns, [&](const std::string& name) { return name.empty() || !profile(name).is_feature; });
+  return columns;
+}
+
+FOLDWISE_ENTRY std::vector<std::string> Table::unseen_levels(const Column& feature) const {
+  if (feature.levels.empty()) return {};
+  std::vector<std::string> known = feature.levels;
+  std::sort(known.begin(), known.end());
+  std::vector<std::string> levels = data().column("Table::unseen_levels", feature.name).distinct(data().rows, rows());
+  std::erase_if(levels,
+                [&](const std::string& level) { return std::binary_search(known.begin(), known.end(), level); });
+  return levels;
+}
+
+FOLDWISE_ENTRY Eigen::VectorXd Table::time_order(std::string_view name) const {
+  const detail::csv::ColumnReader column = data().column("Table::time_order", name);
+  if (!is_numeric(name)) return date_ranks(column, data().rows);
+  if (has_dotted_months(column, data().rows))
+    column.reject_cell(*data().rows.front(),
+                       " is a month, but not in order as a number; write the months like 2024-01");
+  return vector(name);
 }
 
 FOLDWISE_ENTRY Eigen::MatrixXd Table::matrix(const std::vector<std::string>& names, Missing missing) const {
@@ -46,14 +78,15 @@ FOLDWISE_ENTRY Eigen::MatrixXd Table::matrix(const std::vector<std::string>& nam
   return matrix(numeric, missing);
 }
 
-FOLDWISE_ENTRY Eigen::MatrixXd Table::matrix(const Schema& schema, Missing missing) const {
+FOLDWISE_ENTRY Eigen::MatrixXd Table::matrix(const Schema& schema, Missing missing, Unseen unseen) const {
   using namespace detail;
   constexpr std::string_view caller = "Table::matrix";
   const csv::Markers markers(schema.missing, data().layout->notation, data().layout->markers);
   std::vector<csv::ColumnReader> readers;
   Index width = 0;
   for (const Column& feature : schema.features) {
-    readers.emplace_back(caller, *data().layout, feature.name, markers, feature.levels);
+    readers.emplace_back(caller, *data().layout, data().layout->position(caller, feature.name), markers, feature.levels,
+                         unseen);
     width += schema.is_coded ? 1 : std::max<Index>(1, std::ssize(feature.levels));
   }
   check_memory(caller, "the matrix", bytes_of(rows(), width), default_memory_limit);
@@ -109,7 +142,8 @@ FOLDWISE_ENTRY Schema Table::schema(const std::vector<std::string>& features, st
   for (const std::string& name : categories) detail::at(declared, data().layout->position(caller, name)) = 1;
   const auto describe = [&](std::string_view name) {
     const detail::csv::ColumnReader column = data().column(caller, name);
-    return column.describe(data().rows, detail::at(declared, column.position()) != 0);
+    const bool is_declared = detail::at(declared, column.position()) != 0;
+    return column.describe(data().rows, !is_declared && is_numeric(name), is_declared);
   };
   Schema result;
   const detail::csv::Markers usual(CsvOptions{}.missing, {});
@@ -129,7 +163,12 @@ FOLDWISE_ENTRY Table Table::drop_missing(const std::vector<std::string>& names) 
   detail::Indices kept = detail::consecutive(rows());
   for (const std::string& name : names) {
     const detail::csv::ColumnReader column = data().column("Table::drop_missing", name);
-    detail::erase_where(kept, [&](Index i) { return column.is_missing(*detail::at(data().rows, i)); });
+    const auto says_none = [&](const detail::csv::Record* row) { return column.says_none(*row); };
+    const bool none_is_missing = std::any_of(data().rows.begin(), data().rows.end(), says_none) && is_numeric(name);
+    detail::erase_where(kept, [&](Index i) {
+      const detail::csv::Record* row = detail::at(data().rows, i);
+      return column.is_missing(*row) || (none_is_missing && says_none(row));
+    });
   }
   return this->take_rows(kept);
 }

@@ -50,6 +50,17 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Removes from the start of `text` a word and the blanks after it, and returns the word.
+inline std::string_view take_word(std::string_view& text) {
+  const auto is_blank = [&](std::size_t i) { return text[i] == ' ' || text[i] == '\t'; };
+  std::size_t i = 0;
+  while (i < text.size() && !is_blank(i)) ++i;
+  const std::string_view word = text.substr(0, i);
+  while (i < text.size() && is_blank(i)) ++i;
+  text.remove_prefix(i);
+  return word;
+}
+
 /// Lowers the letters of ASCII, Latin-1, and unaccented Greek and Cyrillic, whatever the locale.
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -203,9 +203,9 @@ FOLDWISE_ENTRY std::vector<MomentSummary> banded_moments(const Dataset& data, st
       ranges * batches, threads,
       [&](Index task, Index worker) {
         data.poll();
-        std::vector<IndexSpan> own;
+        std::vector<IndexSpan> own(to_size(together));
         for (Index g = 0; g < together; ++g)
-          own.push_back(share_of(at(groups, task / ranges * together + g), task % ranges, ranges));
+          at(own, g) = share_of(at(groups, task / ranges * together + g), task % ranges, ranges);
         at(partial, worker) = sum_together(data, own);
       },
       [&](Index task, Index worker) {

@@ -105,6 +105,7 @@ class OneHot final : public FeatureMap {
   /// Every level has a column in the basis.
   [[nodiscard]] MapPtr basis() const override {
     std::vector<Category> all;
+    all.reserve(training_.size());
     for (const LevelCounts& levels : training_) all.push_back({levels.codes});
     return std::make_shared<OneHot>(std::move(all), false, std::vector<LevelCounts>(), 1);
   }

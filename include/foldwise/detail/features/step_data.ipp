@@ -77,6 +77,7 @@ FOLDWISE_ENTRY StepData StepData::after(const MapPtr& step) const {
 FOLDWISE_ENTRY std::string StepData::cell_name(Index row, Index column) const {
   if (map_ == nullptr) return join({"X(", row, ", ", at(columns_, column), ")"});
   std::vector<Column> inputs;
+  inputs.reserve(to_size(map_->inputs()));
   for (Index j = 0; j < map_->inputs(); ++j) inputs.push_back({join({"X(", row, ", ", j, ")"})});
   try {
     return at(map_->describe(inputs), at(columns_, column)).name + ", after the steps before,";

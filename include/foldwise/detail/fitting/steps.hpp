@@ -56,7 +56,7 @@ decltype(auto) steps_of(const E& estimator) {
 
 /// The inverse of `steps_of`.
 template <class E, class Steps>
-E from_steps(Steps steps) {
+E from_steps(Steps steps) {  // NOLINT(performance-unnecessary-value-param): a flat pipeline moves them.
   if constexpr (Nested<E>) {
     constexpr std::size_t own = last_index<typename E::Steps>;
     using Inner = LastOf<typename E::Steps>;

@@ -62,7 +62,8 @@ struct Codec<SplineBasis> {
 /// Reads a number of columns that no list in the file vouches for, and for which room is then taken.
 inline Index read_width(const Node& node) {
   const Index width = node.integer();
-  if ((node.context().polynomial_columns += width) > ModelFile::most_polynomial_columns)
+  node.context().polynomial_columns += width;
+  if (node.context().polynomial_columns > ModelFile::most_polynomial_columns)
     node.fail(" is ", width, ", which takes the file past the limit of ", ModelFile::most_polynomial_columns,
               " columns");
   return width;
