@@ -33,11 +33,12 @@ void table_lasso_search(const Trial& trial, const Data& data) {
   trial.time([&] { return fw::grid_search(candidates, data.X, data.y, ten_folds); });
 }
 
-/// The variant "gaps" has an imputer, and a gap in one of every `spacing` cells of the first `columns` columns.
+/// A search with an imputer, and a gap in one of every `spacing` cells of the first `columns` columns, if there are
+/// any.
 template <class Estimator, class Splitter>
 void search_with_gaps(const Trial& trial, const Data& data, const Estimator& estimator, const Eigen::VectorXd& alphas,
                       const Splitter& splitter, fw::Index columns, fw::Index spacing) {
-  if (trial.variant != "gaps") {
+  if (columns == 0) {
     const auto candidates = at_alphas(estimator, alphas);
     trial.time([&] { return fw::grid_search(candidates, data.X, data.y, splitter); });
     return;
@@ -50,13 +51,15 @@ void search_with_gaps(const Trial& trial, const Data& data, const Estimator& est
   trial.time([&] { return fw::grid_search(candidates, X, data.y, splitter); });
 }
 
+template <bool HasGaps>
 void gaps_lasso_search(const Trial& trial, const Data& data) {
   search_with_gaps(trial, data, fw::Pipeline{fw::StandardScaler{}, fw::Lasso{}}, data.lasso_alphas, ten_folds,
-                   data.X.cols(), 33);
+                   HasGaps ? data.X.cols() : 0, 33);
 }
 
+template <bool HasGaps>
 void gaps_leave_one_out(const Trial& trial, const Data& data) {
-  search_with_gaps(trial, data, fw::Ridge{}, fw::geomspace(100, 1e-3, 20), fw::LeaveOneOut{}, 1, 100);
+  search_with_gaps(trial, data, fw::Ridge{}, fw::geomspace(100, 1e-3, 20), fw::LeaveOneOut{}, HasGaps ? 1 : 0, 100);
 }
 
 void spline_search(const Trial& trial, const Data& data) {
@@ -76,8 +79,10 @@ Tasks tasks() {
       {"ridge_fit", fit_table<fw::Ridge>},
       {"logistic_fit", fit_table<fw::LogisticRegression>},
       {"table_lasso_search", table_lasso_search},
-      {"lasso_search", gaps_lasso_search},
-      {"ridge_leave_one_out", gaps_leave_one_out},
+      {"lasso_search", gaps_lasso_search<false>},
+      {"lasso_search_with_gaps", gaps_lasso_search<true>},
+      {"ridge_leave_one_out", gaps_leave_one_out<false>},
+      {"ridge_leave_one_out_with_gaps", gaps_leave_one_out<true>},
       {"spline_search", spline_search},
       {"additive", additive},
   };
