@@ -45,6 +45,10 @@ TEST_CASE("Amounts are numbers, in one unit for each column") {
                  .vector("a")) == Values{-9, -2, -1});
   CHECK(all_numbers("a;b\n1,5 %;1.000,25 EUR\n") == Values{1.5, 1000.25});
   CHECK(all_numbers("1%,2%\n3%,4%\n") == Values{1, 2, 3, 4});
+  CHECK(all_numbers("a\tb\n$55,100\t $-  \n") == Values{55100, 0});
+  CHECK(parse("N,$61.50\nS,$7\n").rows() == 2);
+  check_refused("a;b\n$44,100;49,5\n", {"ambiguous"});
+  check_refused("a,b\n820 EUR,1\n73.100 EUR,2\n", {"line 3", "ambiguous"});
   check_refused("a,b\n8%,1\n0.08,2\n", {"line 3", "mixes units"});
   check_refused("a,b\n$8,1\n8 EUR,2\n", {"line 3", "mixes units"});
   check_refused("a,b\n\"1,125%\",1\n", {"thousands"});
@@ -67,11 +71,11 @@ TEST_CASE("Dates are ordered where their form is settled") {
     return std::adjacent_find(ranks.begin(), ranks.end(), std::greater_equal()) == ranks.end();
   };
   CHECK(ascends({"24/02/2021", "05/03/2021", "01/04/2021"}));
-  CHECK(ascends({"12/31/99", "1/2/00 12:05 AM", "1/2/00 9:30 AM", "1/2/00 1:00 PM", "2/1/00"}));
+  CHECK(ascends({"12/31/99", "1/2/00 12:05 AM", "1/2/00 9:30 AM", "1/2/00 1:00 p.m.", "2/1/00"}));
   CHECK(ascends({"31-Dec-2019", "Jan 5, 2020", "2020-02-01 00:00:01", "2020-02-01T00:00:01.5"}));
   check_rejects([&] { return ascends({"05/03/2021", "06/03/2021"}); }, {"line 2", "day or the month first"});
   check_rejects([&] { return ascends({"24/03/2021", "03/24/2021"}); }, {"line 3", "another order"});
-  check_rejects([&] { return ascends({"21-03-05", "21-03-06"}); }, {"which number is the year"});
+  check_rejects([&] { return ascends({"21/03/05", "21/03/06"}); }, {"which number is the year"});
 }
 
 TEST_CASE("An unseen level is none of the levels, on request") {

@@ -156,6 +156,8 @@ TEST_CASE("Pipes and runs of blanks part cells only where nothing else does as w
   CHECK(parse("# y x\n1 2\n3 4\n").names() == Texts{"y", "x"});
   CHECK(parse("# of rooms,x\n1,2\n").names() == Texts{"# of rooms", "x"});
   CHECK(parse("item name\ty\nItem 1\t3\nItem 2\t4\n").names() == Texts{"item name", "y"});
+  CHECK(parse("17 Jan 2020\t67\n18 Jan 2020\t68\n").names().size() == 2);
+  CHECK(parse("name|x\nSmith, J|1\nJones, K|2\nBrown, L|5\n").names() == Texts{"name", "x"});
   CHECK(parse("genres,y\na|b,1\nc|d,2\n").names() == Texts{"genres", "y"});
   CHECK(parse("home town\nNew York\nSan Jose\n").names() == Texts{"home town"});
 }
@@ -171,6 +173,9 @@ TEST_CASE("A row of totals is refused, and a row that only has that name is not"
   CHECK(parse(rows + "Total,7\n", {.last_line = 4}).rows() == 3);
   CHECK(parse(rows + "Total,7\n", {.last_line = 5}).rows() == 4);
   CHECK(parse(rows + "Total,9\n").rows() == 4);
+  for (const char* footer : {"Source,\n", "Source\n"})
+    check_rejects([&] { return parse(rows + "Total,7\n" + footer); }, {"line 5", "last_line to 4"});
+  check_rejects([] { return parse("item,x\nTotal,7\na,1\nb,2\nc,4\n"); }, {"line 2", "first_line to 3"});
 }
 
 }  // namespace csv_layout_test

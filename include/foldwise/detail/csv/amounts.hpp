@@ -49,6 +49,7 @@ inline std::optional<Amount> split_amount(std::string_view text) {
     text = trim(text.substr(0, text.size() - length));
   }
   take_minus();
+  if (!amount.unit.empty() && amount.number == "-" && text.empty()) return Amount{"0", amount.unit};  // Excel's "$ -"
   const bool is_plain = amount.unit.empty() && (has_plain_minus || !has_sign_first);
   if (is_plain || !looks_numeric(amount.number += text)) return std::nullopt;
   return amount;

@@ -20,9 +20,9 @@ class ColumnFacts {
       (column.says_none(*row) ? nones : facts.filled_).push_back(row);
       if (!looks_numeric(text) && !is_amount(text) && !column.says_none(*row)) facts.words_.push_back(row);
     }
-    facts.is_numeric_ = facts.filled_.empty()
-                            ? nones.empty()
-                            : facts.has_mostly_numbers() && !facts.has_few_levels() && !facts.has_codes();
+    facts.is_numeric_ = facts.has_mostly_numbers() && !facts.has_few_levels() && !facts.has_codes();
+    if (!nones.empty() && !facts.has_more_values_than(1))
+      facts.is_numeric_ = false;  // None is the other of two levels.
     if (!facts.is_numeric_) facts.filled_.insert(facts.filled_.end(), nones.begin(), nones.end());
     return facts;
   }
@@ -129,7 +129,7 @@ class ColumnFacts {
     Rows codes;
     for (const Record* row : words_) {
       const std::string_view text = column_->text(*row);
-      if (text.find_first_of("0123456789") != npos && !is_bound(text)) codes.push_back(row);
+      if (text.find_first_of("0123456789") != npos && !is_bound(text) && !text.ends_with('*')) codes.push_back(row);
     }
     return 20 * std::ssize(codes) >= filled() && column_->distinct(codes, 2).size() > 2 &&
            count(filled_, [](std::string_view text) { return is_integer_text(text); }) == filled() - std::ssize(words_);

@@ -7,17 +7,14 @@ namespace foldwise::detail::csv {
 
 /// A date as it is written, perhaps with a time of day.
 struct Date {
-  enum class Order {
-    known,         ///< The year comes first, or the month has a name.
-    month_or_day,  ///< 05/03/2021: `month` and `day` hold the first and the second number, and may need swapping.
-    year_may_lead  ///< 21-03-05
-  };
-
   int year = 0;
   int month = 0;  ///< Without a day, it may be a week.
   int day = 0;
   double seconds = 0;
-  Order order = Order::known;
+  /// As in 05/03/2021, `month` and `day` hold the first and the second number, and may need swapping.
+  bool day_may_lead = false;
+  /// As in 21/03/05 and Jan-24, what was taken for the year may be the day.
+  bool year_may_be_day = false;
 
   /// A number that ascends with time, though not evenly.
   [[nodiscard]] double rank() const { return ((year * 64.0 + month) * 32 + day) * 100'000 + seconds; }
@@ -86,13 +83,12 @@ class DateParser {
     if (!a.is_short() || !b.is_short() || separator == " " || is_version || a.value > 31 || b.value < 1 ||
         std::min(a.value, b.value) > 12)
       return std::nullopt;
-    const bool year_may_lead = separator == "-" && c.digits == 2 && c.value <= 31;
-    return Date{c.year(), a.value, b.value, 0, year_may_lead ? Date::Order::year_may_lead : Date::Order::month_or_day};
+    const bool year_may_lead = separator != "." && a.digits == 2 && b.value <= 12 && c.value <= 31;
+    return Date{c.year(), a.value, b.value, 0, true, year_may_lead};
   }
 
   static std::optional<Date> month_of(Field a, Field b, std::string_view separator) {
-    if (a.is_name() && b.is_year())
-      return Date{b.year(), a.value, 0, 0, b.value <= 31 ? Date::Order::year_may_lead : Date::Order::known};
+    if (a.is_name() && b.is_year()) return Date{b.year(), a.value, 0, 0, false, b.value <= 31};
     if (separator != "-" && separator != "/") return std::nullopt;
     if (a.is_long_year() && (b.is_name() || (b.digits == 2 && b.value <= 53))) return Date{a.value, b.value};
     if (a.is_short() && a.value <= 12 && b.is_long_year()) return Date{b.value, a.value};
@@ -108,7 +104,8 @@ class DateParser {
       if (take(":").empty()) break;
       seconds += unit * parse_number(take("0123456789."), '.');
     }
-    const std::string suffix = lower_case(trim(rest_));
+    std::string suffix = lower_case(rest_.substr(std::min(rest_.find_first_of("aApP"), rest_.size())));
+    std::erase_if(suffix, [](char c) { return c == '.' || c == ' '; });
     if (suffix.starts_with("am") || suffix.starts_with("pm"))
       hours = std::fmod(hours, 12) + (suffix[0] == 'p' ? 12 : 0);
     seconds += 3600 * hours;

@@ -22,7 +22,7 @@ inline constexpr std::string_view usual_delimiters = ",;\t";
 
 /// Scores how well a delimiter splits the sample. The score is the longest run of records of one width, plus the number
 /// of records in which other delimiters occur only inside quotes or numbers. Records of one cell do not count.
-inline Index delimiter_score(RecordSpan sample) {
+inline Index delimiter_score(RecordSpan sample, std::string_view others = usual_delimiters) {
   Index longest = 0;
   Index run = 0;
   Index explained = 0;
@@ -33,19 +33,20 @@ inline Index delimiter_score(RecordSpan sample) {
     if (cells == 1) continue;
     longest = std::max(longest, run);
     Index j = 0;
-    while (j < cells && (record.is_quoted(j) || looks_numeric(record.content(j)) ||
-                         record.content(j).find_first_of(usual_delimiters) == npos))
+    while (j < cells &&
+           (record.is_quoted(j) || looks_numeric(record.content(j)) || record.content(j).find_first_of(others) == npos))
       ++j;
     explained += j == cells ? 1 : 0;
   }
   return longest + explained;
 }
 
-/// Whether a cell holds several numbers that blanks set apart.
+/// Whether a cell is several numbers that blanks set apart, and little else.
 inline bool hides_numbers(std::string_view cell) {
   Index numbers = 0;
-  for (std::string_view rest = cell; !rest.empty();) numbers += looks_numeric(take_word(rest)) ? 1 : 0;
-  return numbers >= 2 && !looks_numeric(cell);
+  Index words = 0;
+  for (std::string_view rest = cell; !rest.empty();) ++(looks_numeric(take_word(rest)) ? numbers : words);
+  return numbers >= 2 && numbers > 2 * words && !looks_numeric(cell);
 }
 
 /// Pipes and blanks are common inside text, so they must split the sample better than `usual` does. Blanks also need
@@ -57,7 +58,8 @@ inline bool beats_usual(const Input& input, char challenger, char usual) {
   if (sample.empty() || other.records().empty()) return false;
   const Index numbers = count_cells(at(sample, std::ssize(sample) / 2), looks_numeric);
   if (numbers < 2 && (sample.front().cells < 2 || (numbers == 0 && challenger == CsvOptions::blanks))) return false;
-  const Index lead = delimiter_score(sample) - delimiter_score(sample_of(other));
+  const Index lead =
+      delimiter_score(sample) - delimiter_score(sample_of(other), challenger == '|' ? ",;\t|" : usual_delimiters);
   const Record& middle = at(sample_of(other), std::ssize(sample_of(other)) / 2);
   return lead > 0 || (lead == 0 && challenger == CsvOptions::blanks && count_cells(middle, hides_numbers) > 0);
 }

@@ -83,13 +83,19 @@ class HeaderSearch {
   [[nodiscard]] bool is_word(std::string_view cell) const { return !is_missing(cell) && !looks_numeric(cell); }
   [[nodiscard]] bool is_missing(std::string_view cell) const { return markers_.is_missing(cell, notation_); }
 
-  [[nodiscard]] Index numbers_in(Index i) const { return count_cells(row(i), looks_numeric); }
+  /// An amount counts only above another, since 95% may name a column.
+  [[nodiscard]] Index numbers_in(Index i) const {
+    Index count = count_cells(row(i), looks_numeric);
+    for (Index j = 0; i + 1 < size() && j < std::min(row(i).cells, row(i + 1).cells); ++j)
+      count += is_amount(row(i).content(j)) && is_amount(row(i + 1).content(j)) ? 1 : 0;
+    return count;
+  }
 
-  /// Whether a record has a word and no number, and is not all amounts.
+  /// Whether a record has a word and no number.
   [[nodiscard]] bool has_only_words(Index i) const {
     bool word = false;
     for (Index j = 0; j < row(i).cells; ++j) word = word || is_word(row(i).content(j));
-    return word && numbers_in(i) == 0 && count_cells(row(i), is_amount) < row(i).filled_width();
+    return word && numbers_in(i) == 0;
   }
 
   /// Whether a record has only words, each of which comes again in its column, as a level does and a name does not.
@@ -161,27 +167,33 @@ class HeaderSearch {
 };
 
 /// Whether each row starts with a name that the header has no cell for, as R writes them. Since a stray delimiter has
-/// the same effect, the names must be in quotes, or count the rows, or be words before a tab.
+/// the same effect, the names must differ, and be in quotes. Between tabs or blanks they may be words or count the
+/// rows.
 inline bool has_row_names(const Record& header, RecordSpan rows, char delimiter) {
+  const bool is_spaced = delimiter == '\t' || delimiter == CsvOptions::blanks;
   Index widest = 0;
-  for (Index number = 1; const Record& row : rows) {
-    const bool is_name = row.content(0) == std::to_string(number++) || (row.is_quoted(0) && header.is_quoted(0)) ||
-                         (delimiter == '\t' && !looks_numeric(row.content(0)));
+  std::vector<std::string_view> names;
+  for (const Record& row : rows) {
+    const std::string_view name = names.emplace_back(row.content(0));
+    const bool is_name = (row.is_quoted(0) && header.is_quoted(0)) ||
+                         (is_spaced && (name == std::to_string(names.size()) || !looks_numeric(name)));
     if (row.cells != header.cells + 1 || !is_name) return false;
     widest = std::max(widest, row.filled_width());
   }
-  return widest > header.cells && (header.cells > 1 || header.is_quoted(0));
+  std::sort(names.begin(), names.end());
+  return widest > header.cells && (header.cells > 1 || header.is_quoted(0)) &&
+         std::adjacent_find(names.begin(), names.end()) == names.end();
 }
 
 /// The unit of each column is that of its first number, leaving aside a plain 0.
-inline std::vector<std::string> detect_units(RecordSpan rows, Index columns) {
+inline std::vector<std::string> detect_units(RecordSpan rows, Index columns, const Markers& markers) {
   std::vector<std::string> units(to_size(columns));
   for (Index j = 0; j < columns; ++j) {
     for (const Record& row : rows) {
       const std::string_view cell = j < row.cells ? row.content(j) : "";
       const std::optional<Amount> amount = split_amount(cell);
       if (amount) at(units, j) = amount->unit;
-      if (amount || (looks_numeric(cell) && cell.find_first_of("123456789") != npos)) break;
+      if (amount || (looks_numeric(cell) && !markers.match(cell, {}) && cell.find_first_of("123456789") != npos)) break;
     }
   }
   return units;

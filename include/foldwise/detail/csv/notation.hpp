@@ -30,8 +30,10 @@ struct Notation {
     const char other = mark == '.' ? ',' : '.';
     if (amount.number.find(other) != npos && !(is_decimal_given && decimal != mark))
       return Notation{mark, other}.number(amount.number);
-    return decimal == '.' && amount.groups_by_commas() ? Notation{'.', ','}.number(amount.number)
-                                                       : number(amount.number);
+    if (ungroup(amount.number, mark).empty() || amount.unit.empty() || amount.unit == "%") return number(amount.number);
+    // Money seldom has three decimals, so another column's decimal mark does not settle $1,250 or 1.250 EUR.
+    if (amount.groups_by_commas() && decimal != ',') return Notation{'.', ','}.number(amount.number);
+    return is_decimal_given ? number(amount.number) : not_a_number;
   }
 
   /// Explains why `number(text)` is not finite.

@@ -31,7 +31,7 @@ inline void check_format(const Input& input) {
   const RecordSpan some = lines.first(std::min<std::size_t>(lines.size(), 8));
   if (2 * std::count_if(some.begin(), some.end(), [](const Record& line) { return is_libsvm_line(line.content(0)); }) >
       std::ssize(some))
-    reject(input.place(), "this is a libsvm file, not CSV; read_libsvm reads it");
+    reject(input.place(), "this is a libsvm file, not CSV; read_libsvm reads it, or else set CsvOptions::delimiter");
 }
 
 }  // namespace foldwise::detail::csv

@@ -46,17 +46,17 @@ class Reader {
     first_width_ = first.cells + unnamed;
     usual_width_ = usual_width(rows, true);
     name_columns(layout, first, rows, unnamed);
-    layout.units = detect_units(rows, std::ssize(layout.names));
+    layout.units = detect_units(rows, std::ssize(layout.names), layout.markers);
     layout.decimals = detect_decimals(rows, std::ssize(layout.names), delimiter_, layout.notation, layout.markers);
     layout_ = std::make_shared<FileLayout>(std::move(layout));
   }
 
-  Table read(Index max_rows) { return Table(read_rows(max_rows)); }
+  static constexpr Index whole_table = std::numeric_limits<Index>::max();
 
-  /// Only a whole table shows whether its last row holds totals.
-  Table read_whole() {
-    TableData data = read_rows(std::numeric_limits<Index>::max());
-    if (last_wanted_ == 0) check_for_totals("read_csv", data);
+  /// Only the `whole_table` shows whether a row holds totals.
+  Table read(Index max_rows) {
+    TableData data = read_rows(max_rows);
+    if (max_rows == whole_table) check_for_totals(data, first_wanted_ > 0, last_wanted_ > 0);
     return Table(std::move(data));
   }
 
@@ -79,6 +79,9 @@ class Reader {
       }
       check_size(row);
       check_quotes(row);
+      // The advice to end the table above a footer must not take in the totals there.
+      if (max_rows == whole_table && row.cells < std::ssize(layout_->names))
+        check_for_totals(data, true, last_wanted_ > 0);
       check_width(row);
       if (data.blocks.empty() || data.blocks.back() != block_) data.blocks.push_back(block_);
       data.rows.push_back(&row);
@@ -150,11 +153,11 @@ class Reader {
 }  // namespace detail::csv
 
 FOLDWISE_ENTRY Table read_csv(const std::string& path, const CsvOptions& options) {
-  return detail::csv::Reader({"read_csv", path}, options).read_whole();
+  return detail::csv::Reader({"read_csv", path}, options).read(detail::csv::Reader::whole_table);
 }
 
 FOLDWISE_ENTRY Table read_csv(std::istream& stream, const CsvOptions& options) {
-  return detail::csv::Reader({"read_csv", stream}, options).read_whole();
+  return detail::csv::Reader({"read_csv", stream}, options).read(detail::csv::Reader::whole_table);
 }
 
 FOLDWISE_ENTRY CsvReader::CsvReader(const std::string& path, const CsvOptions& options)
@@ -167,7 +170,7 @@ FOLDWISE_ENTRY std::vector<std::string> CsvReader::names() const { return reader
 
 FOLDWISE_ENTRY std::optional<Table> CsvReader::next(Index max_rows) {
   if (max_rows < 1) detail::reject("CsvReader::next", "max_rows is ", max_rows, "; it must be at least 1");
-  Table chunk = reader_->read(max_rows);
+  Table chunk = reader_->read(std::min(max_rows, detail::csv::Reader::whole_table - 1));
   if (chunk.rows() == 0) return std::nullopt;
   return chunk;
 }

@@ -39,21 +39,21 @@ inline VectorXd date_ranks(const ColumnReader& column, const Rows& rows) {
   for (const Record* row : rows) {
     const std::optional<Date> date = DateParser::parse(column.text(*row));
     if (!date) column.reject_cell(*row, join({" is not a date", advice}));
-    if (date->order == Date::Order::year_may_lead)
-      column.reject_cell(*row, join({" does not show which number is the year", advice}));
     dates.push_back(*date);
-    if (date->order == Date::Order::known) continue;
+    if (!date->day_may_lead) continue;
     if (unsettled == nullptr) unsettled = row;
     days_lead = days_lead || date->month > 12;
     months_lead = months_lead || date->day > 12;
     if (days_lead && months_lead)
       column.reject_cell(*row, join({" has day and month in another order than a cell above", advice}));
   }
+  if (!dates.empty() && std::all_of(dates.begin(), dates.end(), [](const Date& date) { return date.year_may_be_day; }))
+    column.reject_cell(*rows.front(), join({" does not show which number is the year", advice}));
   if (unsettled != nullptr && !days_lead && !months_lead)
     column.reject_cell(*unsettled, join({" may have the day or the month first, and no cell shows which", advice}));
   VectorXd ranks(std::ssize(dates));
   for (Index i = 0; Date & date : dates) {
-    if (days_lead && date.order == Date::Order::month_or_day) std::swap(date.day, date.month);
+    if (days_lead && date.day_may_lead) std::swap(date.day, date.month);
     ranks[i++] = date.rank();
   }
   return ranks;
