@@ -97,6 +97,24 @@ include("${CMAKE_CURRENT_LIST_DIR}/@includes_from_package@/@compiled_target@")
   write_basic_package_version_file(foldwise-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
   install(FILES "${PROJECT_BINARY_DIR}/foldwise-config.cmake" "${PROJECT_BINARY_DIR}/foldwise-config-version.cmake"
     DESTINATION "${package_dir}")
+
+  # The paths are relative to the file, so that the installed folder can be moved.
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig"
+    OUTPUT_VARIABLE includes_from_pkgconfig)
+  if(foldwise_eigen_SOURCE_DIR)
+    set(eigen_flags " -isystem \${pcfiledir}/../cmake/foldwise/eigen")
+  else()
+    set(eigen_requirement "eigen3 >= ${oldest_eigen}")
+  endif()
+  file(CONFIGURE OUTPUT foldwise.pc @ONLY CONTENT [[
+Name: foldwise
+Description: Regularised linear models and cross-validation, for C++20
+Version: @PROJECT_VERSION@
+Requires: @eigen_requirement@
+Cflags: -I${pcfiledir}/@includes_from_pkgconfig@@eigen_flags@ -pthread
+Libs: -pthread
+]])
+  install(FILES "${PROJECT_BINARY_DIR}/foldwise.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 endif()
 
 # The project's own programs

@@ -32,6 +32,7 @@ LAYER_OF = {Path(folder): row for row, folders in enumerate(LAYERS) for folder i
 FORBIDDEN = [
     (r"std::is(nan|inf|finite)\(", "another file's -ffast-math can replace it; use is_nan and its kin", ""),
     (r"\boverride;", "g++ compiles a class into every file unless its virtual functions are defined inside it", ""),
+    (r"(?m)^[^/\n]*\b(slots|signals|emit)\b", "Qt defines that as a macro", ""),
     (r"\bthread_local\b", "state is passed explicitly", "parallel_for.ipp"),
 ]
 

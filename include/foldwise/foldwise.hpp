@@ -1,5 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/base/enter_library.hpp>
+#ifdef FOLDWISE_CAN_COMPILE
+
 #include <foldwise/additive/additive_model.hpp>
 #include <foldwise/core/column.hpp>
 #include <foldwise/core/concepts.hpp>
@@ -60,3 +63,6 @@
 #include <foldwise/selection/time_series_split.hpp>
 #include <foldwise/selection/train_test_split.hpp>
 #include <foldwise/selection/tuned.hpp>
+
+#endif
+#include <foldwise/detail/base/leave_library.hpp>

@@ -1,4 +1,4 @@
-# Tests of what a user's compiler and build see. They need GCC or Clang, Git and Bash.
+# Tests of what a user's compiler and build see. They need GCC or Clang, Git, Bash and pkg-config.
 
 function(add_packaging_test name)
   add_test(NAME ${name} COMMAND ${ARGN} COMMAND_EXPAND_LISTS)
@@ -16,6 +16,8 @@ add_packaging_test(mixed_flags bash "${CMAKE_CURRENT_SOURCE_DIR}/mixed_flags/che
 
 add_packaging_test(compiled_flags bash "${CMAKE_CURRENT_SOURCE_DIR}/compiled_flags/check.sh"
   "${CMAKE_CURRENT_BINARY_DIR}/compiled_flags" $<TARGET_FILE:foldwise_compiled> ${compile})
+
+add_packaging_test(after_macros ${compile} -fsyntax-only "${CMAKE_CURRENT_SOURCE_DIR}/after_macros.cpp")
 
 foreach(route fetched subdirectory installed installed_with_eigen)
   add_packaging_test(consumer/${route} ${CMAKE_COMMAND} -E env "CXX=${CMAKE_CXX_COMPILER}"

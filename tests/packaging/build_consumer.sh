@@ -41,5 +41,10 @@ cmake -S "$source_dir/tests/packaging/consumer" -B "$scratch/consumer" "${option
 cmake --build "$scratch/consumer"
 "$scratch/consumer/consumer"
 
+if [[ $route == installed_with_eigen ]]; then
+  read -ra flags <<<"$(PKG_CONFIG_PATH=$scratch/prefix/share/pkgconfig pkg-config --cflags foldwise)"
+  "$CXX" -std=c++20 "${flags[@]}" -fsyntax-only "$source_dir/tests/packaging/consumer/small.cpp"
+fi
+
 # The compiled part is built only if it is linked.
 [[ $route == installed || -z $(find "$scratch/consumer" -name 'libfoldwise_compiled*') ]]

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <foldwise/detail/base/enter_library.hpp>
+#ifdef FOLDWISE_CAN_COMPILE
+
 #include <mpi.h>
 #include <exception>
 #include <foldwise/detail/base/parallel_for.hpp>
@@ -128,3 +131,6 @@ inline Index threads_under_mpi() {
 }
 
 }  // namespace foldwise
+
+#endif
+#include <foldwise/detail/base/leave_library.hpp>

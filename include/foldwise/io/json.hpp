@@ -2,6 +2,9 @@
 
 // Saving and loading fitted models. This header needs nlohmann/json 3.11, so foldwise.hpp leaves it out.
 
+#include <foldwise/detail/base/enter_library.hpp>
+#ifdef FOLDWISE_CAN_COMPILE
+
 #include <foldwise/detail/json/any_model_reader.hpp>
 #include <foldwise/detail/json/document.hpp>
 #include <foldwise/detail/json/linear_codecs.hpp>
@@ -62,3 +65,6 @@ struct nlohmann::adl_serializer<Model, void> {
 
   static void from_json(const nlohmann::json& value, Model& model) { model = from_json(value); }
 };
+
+#endif
+#include <foldwise/detail/base/leave_library.hpp>

@@ -51,7 +51,8 @@ inline std::optional<Amount> split_amount(std::string_view text) {
   take_minus();
   if (!amount.unit.empty() && amount.number == "-" && text.empty()) return Amount{"0", amount.unit};  // Excel's "$ -"
   const bool is_plain = amount.unit.empty() && (has_plain_minus || !has_sign_first);
-  if (is_plain || !looks_numeric(amount.number += text)) return std::nullopt;
+  amount.number += text;
+  if (is_plain || !looks_numeric(amount.number)) return std::nullopt;
   return amount;
 }
 

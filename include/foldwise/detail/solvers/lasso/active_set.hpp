@@ -22,8 +22,8 @@ class ActiveFactor {
 
   /// Sets the ridge of every slot. Returns false if the active columns can no longer all be factored.
   virtual bool set_ridge(const VectorXd& ridge) = 0;
-  /// Activates, in order, those of `slots` that are independent of the active columns.
-  virtual void append(IndexSpan slots) = 0;
+  /// Activates, in order, those of `slot_list` that are independent of the active columns.
+  virtual void append(IndexSpan slot_list) = 0;
   virtual void remove(Index position) = 0;
   /// Minimises the smooth part plus penalty_gradient . w over the active columns.
   virtual VectorXd minimiser(const VectorXd& penalty_gradient) = 0;

@@ -42,21 +42,21 @@ class CholeskyFactor final : public ActiveFactor {
     return cholesky_in_place(view(r_).block(0, 0, size(), size()));
   }
 
-  void append(IndexSpan slots) override {
+  void append(IndexSpan slot_list) override {
     constexpr double least_pivot = 1e-8;  // below this, half the digits are gone and a column counts as dependent
     const Index old_size = size();
-    reserve_square(r_, old_size, old_size + std::ssize(slots));
+    reserve_square(r_, old_size, old_size + std::ssize(slot_list));
     // A long list goes in parts, so that most of the work is in the blocked solve.
     constexpr Index part = 48;
-    if (std::ssize(slots) > part) {
-      for (Index first = 0; first < std::ssize(slots); first += part) append(slice(slots, first, part));
+    if (std::ssize(slot_list) > part) {
+      for (Index first = 0; first < std::ssize(slot_list); first += part) append(slice(slot_list, first, part));
       return;
     }
-    const View columns = view(r_).block(0, old_size, old_size, std::ssize(slots));
-    for (Index k = 0; k < columns.cols && old_size > 0; ++k) gather(at(slots, k), old_size, columns.column(k));
+    const View columns = view(r_).block(0, old_size, old_size, std::ssize(slot_list));
+    for (Index k = 0; k < columns.cols && old_size > 0; ++k) gather(at(slot_list, k), old_size, columns.column(k));
     solve_transposed(factor(), columns);
-    for (Index k = 0; k < std::ssize(slots); ++k) {
-      const Index slot = at(slots, k);
+    for (Index k = 0; k < std::ssize(slot_list); ++k) {
+      const Index slot = at(slot_list, k);
       double* column = &r_(0, size());
       if (size() < old_size + k) std::copy_n(&r_(0, old_size + k), old_size, column);
       for (Index i = old_size; i < size(); ++i)
@@ -116,8 +116,8 @@ class CholeskyFactor final : public ActiveFactor {
   }
 
   /// The regression of each of these inactive columns on the active ones.
-  [[nodiscard]] MatrixXd regressions(IndexSpan slots) const {
-    MatrixXd result = select(set_.gram, active(), slots);
+  [[nodiscard]] MatrixXd regressions(IndexSpan slot_list) const {
+    MatrixXd result = select(set_.gram, active(), slot_list);
     solve_factored(factor(), view(result));
     return result;
   }

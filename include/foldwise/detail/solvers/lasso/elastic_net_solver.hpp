@@ -151,15 +151,15 @@ class ElasticNetSolver {
  private:
   /// Appends the solutions of the batch up to the first that fails. Returns false if the factor is not accurate enough.
   bool advance(std::span<const double> batch, Screening* screening) {
-    Indices slots = screening != nullptr ? screening->candidates() : problem_.varying();
-    if (!descends_on_rows_ && !add_to_working_set(slots)) descend_on_rows();
+    Indices slot_list = screening != nullptr ? screening->candidates() : problem_.varying();
+    if (!descends_on_rows_ && !add_to_working_set(slot_list)) descend_on_rows();
     if (descent_ && !descends_on_rows_) descent_->use(std::make_unique<GramResidual>(working_, slot_of_));
-    if (!descent_) slots = select(slot_of_, slots);
+    if (!descent_) slot_list = select(slot_of_, slot_list);
     std::vector<SparseSolution> solutions(batch.size());
     for (Index a = 0; a < std::ssize(batch); ++a) {
       problem_.data().poll();
       std::optional<SparseSolution> solution =
-          descent_ ? descent_->solve(at(batch, a), slots) : active_set_.solve(at(batch, a), slots);
+          descent_ ? descent_->solve(at(batch, a), slot_list) : active_set_.solve(at(batch, a), slot_list);
       if (!solution) return false;
       at(solutions, a) = std::move(*solution);
     }
@@ -225,9 +225,9 @@ class ElasticNetSolver {
   void finish_by_qr(std::span<const double> alphas) {
     QrFactor factor(problem_.root(), select(problem_.noise(), problem_.varying()));
     ActiveSet active_set(factor, problem_.varying(), penalty_, true);
-    const Indices slots = consecutive(std::ssize(problem_.varying()));
+    const Indices slot_list = consecutive(std::ssize(problem_.varying()));
     std::vector<SparseSolution> solutions;
-    for (const double alpha : alphas) solutions.push_back(active_set.solve(alpha, slots).value());
+    for (const double alpha : alphas) solutions.push_back(active_set.solve(alpha, slot_list).value());
     MatrixXd gradients;
     accept(alphas, solutions, true, gradients);
   }

@@ -28,8 +28,8 @@ class QrFactor final : public ActiveFactor {
     return active() == previous;
   }
 
-  void append(IndexSpan slots) override {
-    for (const Index slot : slots) {
+  void append(IndexSpan slot_list) override {
+    for (const Index slot : slot_list) {
       add_ridge_row(slot);
       const Index k = size();
       if (norm(column(slot) + k, height_ - k) <=

@@ -132,18 +132,18 @@ class TiedMinima {
     for (Index position = factor.size() - 1; position >= 0; --position) {
       if (!is_in(tie.support, at(set.features, at(factor.active(), position)))) factor.remove(position);
     }
-    Indices slots;
-    for (const Index c : tie.support) slots.push_back(place_in(set.features, c));
-    for (const Index c : tie.at_bound.features) slots.push_back(place_in(set.features, c));
+    Indices slot_list;
+    for (const Index c : tie.support) slot_list.push_back(place_in(set.features, c));
+    for (const Index c : tie.at_bound.features) slot_list.push_back(place_in(set.features, c));
     const auto drop_active = [&] {
       Indices active = factor.active();
       sort_ascending(active);
-      erase_where(slots, [&](Index slot) { return is_in(active, slot); });
+      erase_where(slot_list, [&](Index slot) { return is_in(active, slot); });
     };
     drop_active();
-    factor.append(slots);
+    factor.append(slot_list);
     drop_active();
-    return slots;
+    return slot_list;
   }
 
   /// The combinations, by slot, of each `dependent` column with the basis that change neither the fit nor the penalty,

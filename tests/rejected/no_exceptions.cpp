@@ -1,0 +1,4 @@
+// Error: without -fno-exceptions
+// Flags: -fno-exceptions
+
+#include <foldwise/foldwise.hpp>

@@ -1,0 +1,4 @@
+// Error: foldwise needs C++20
+// Flags: -std=c++17
+
+#include <foldwise/foldwise.hpp>
